@@ -1,0 +1,1 @@
+"""The `signalforge` command, and the supervisor of local mode."""

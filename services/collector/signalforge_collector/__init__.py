@@ -1,0 +1,1 @@
+"""The collector: fetches sources, and stores their items and facts."""

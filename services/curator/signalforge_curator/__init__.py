@@ -1,0 +1,1 @@
+"""The curator: decides every item, keeps the ledger, and closes editions into materials."""

@@ -1,0 +1,1 @@
+"""The reader: a read-only JSON API and the static frontend."""

@@ -1,0 +1,1 @@
+"""The validator: checks a draft in code, then publishes or rejects it."""

@@ -1,0 +1,1 @@
+"""The tool loop and the model chain. No other package imports `anthropic`."""

@@ -1,0 +1,1 @@
+"""What the services share: domain models, events, the bus, the database and the brief rules."""
