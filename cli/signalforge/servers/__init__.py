@@ -1,0 +1,1 @@
+"""The Postgres and NATS servers that local mode installs and runs."""
