@@ -1,0 +1,5 @@
+"""`python -m signalforge`."""
+
+from signalforge.main import main
+
+main()

@@ -1,0 +1,12 @@
+"""The commands, one module each. A module offers `command`: a function, or a Typer of subcommands.
+
+Only the module of the command that runs is imported, so `--help` stays quick. The summaries that
+it lists are here for that reason.
+"""
+
+SUMMARIES: dict[str, str] = {
+    # Reading the news
+    # The watchlist
+    # Looking after it
+    # Measuring
+}
