@@ -1,0 +1,1 @@
+"""signalforge.toml: its typed settings, and how it is read."""

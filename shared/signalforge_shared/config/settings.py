@@ -1,0 +1,75 @@
+"""The top level of signalforge.toml."""
+
+import datetime
+import difflib
+import re
+import zoneinfo
+from typing import Literal
+
+import tzlocal
+from pydantic import Field, field_validator
+
+from signalforge_shared.config.models import ModelSettings
+from signalforge_shared.config.section import Section
+from signalforge_shared.config.sources import SourceSettings
+
+Language = Literal["en", "zh-Hant"]
+
+
+def _machine_timezone() -> str:
+    try:
+        return tzlocal.get_localzone_name() or "UTC"
+    except (LookupError, ValueError):  # a TZ variable such as "UTC+8" names no zone
+        return "UTC"
+
+
+class Interest(Section):
+    topic: str = Field(min_length=1)
+    """What you care about, in your own words."""
+    weight: float = Field(default=0.5, ge=-1, le=1)
+    """Above zero raises a matching story, below zero lowers it. Nothing is ever filtered."""
+    keywords: tuple[str, ...] = ()
+    """Names and terms that mark the topic."""
+
+
+class Settings(Section):
+    timezone: str = Field(default_factory=_machine_timezone)
+    """An IANA name such as `Asia/Taipei`. The default is the machine's."""
+    publish_at: datetime.time = datetime.time(6, 0)
+    """The local time at which each day's edition closes."""
+    language: Language = "en"
+    """The language of the brief and the frontend."""
+    max_age_days: float = Field(default=3, ge=0, le=36_500)
+    """On a source's first fetch, older entries are skipped and counted. 0 takes all."""
+    full_text: bool = True
+    """Fetch the article when a feed gives only a teaser."""
+    sources: tuple[SourceSettings, ...] = ()
+    """The watchlist."""
+    models: tuple[ModelSettings, ...] = ()
+    """Model judges, tried in order before the local judge."""
+    interests: tuple[Interest, ...] = ()
+    """Priors for ranking."""
+
+    @property
+    def zone(self) -> zoneinfo.ZoneInfo:
+        return zoneinfo.ZoneInfo(self.timezone)
+
+    @field_validator("timezone")
+    @classmethod
+    def _known_timezone(cls, name: str) -> str:
+        try:
+            zoneinfo.ZoneInfo(name)
+        except (LookupError, ValueError, OSError):
+            near = difflib.get_close_matches(name, zoneinfo.available_timezones(), n=1)
+            example = near[0] if near else "Europe/Berlin"
+            raise ValueError(f'should be a time zone such as "{example}"') from None
+        return name
+
+    @field_validator("publish_at", mode="before")
+    @classmethod
+    def _time_of_day(cls, value: object) -> datetime.time:
+        if isinstance(value, datetime.time):
+            return value
+        if clock := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", str(value).strip()):
+            return datetime.time(int(clock[1]), int(clock[2]), int(clock[3] or 0))
+        raise ValueError('should be a 24-hour time such as "06:00"')

@@ -1,0 +1,1 @@
+"""The things that services hand each other. Nothing here does I/O."""

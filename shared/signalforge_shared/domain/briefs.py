@@ -1,0 +1,75 @@
+"""A published brief. Its JSON form is public: fields may be added, never changed or removed."""
+
+import datetime
+
+from pydantic import AwareDatetime
+
+from signalforge_shared.config.settings import Language
+from signalforge_shared.domain.drafts import ClaimKind
+from signalforge_shared.domain.facts import Fact
+from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.materials import Counts, Degradation, Reported
+from signalforge_shared.domain.record import Record
+from signalforge_shared.domain.trends import Trend
+from signalforge_shared.untrusted import Untrusted
+
+
+class PlacedFact(Record):
+    """A number in a claim. `start` and `end` count code points in the claim's text."""
+
+    fact_id: str
+    start: int
+    end: int
+    fact: Fact | None
+    """None if the fact is missing, and the text shows a gap."""
+
+
+class Claim(Record):
+    kind: ClaimKind
+    text: Untrusted
+    facts: tuple[PlacedFact, ...]
+    story_id: str
+    item_id: str
+    version: int
+    url: str
+    publisher: str
+    quote: Untrusted
+
+
+class Source(Record):
+    item_id: str
+    url: str
+    publisher: str
+    title: Untrusted
+    discussions: tuple[str, ...] = ()
+
+
+class BriefStory(Record):
+    story_id: str
+    title: Untrusted
+    change_type: ChangeType
+    must_know: bool
+    headline: Claim
+    claims: tuple[Claim, ...]
+    analysis: Untrusted
+    """Why it matters or, from the local editor, why it was ranked here."""
+    watch: Untrusted = Untrusted()
+    publishers: int
+    sources: tuple[Source, ...]
+    last_reported: Reported | None = None
+
+
+class Brief(Record):
+    lineage: str
+    date: datetime.date
+    edition: int
+    """1, 2, … within the date."""
+    published_at: AwareDatetime
+    language: Language
+    lead: tuple[Claim, ...]
+    stories: tuple[BriefStory, ...]
+    trends: tuple[Trend, ...]
+    counts: Counts
+    degraded: tuple[Degradation, ...]
+    curator: str
+    editor: str

@@ -1,0 +1,80 @@
+"""Materials: all that the editor may know of an edition, frozen when it closes."""
+
+import datetime
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from signalforge_shared.domain.facts import Fact
+from signalforge_shared.domain.items import Item
+from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
+from signalforge_shared.domain.record import Record
+from signalforge_shared.domain.trends import Trend
+from signalforge_shared.untrusted import Untrusted
+
+
+class Degradation(Record):
+    """Something that made a brief weaker than it should be."""
+
+    code: str
+    message: str
+
+
+class Counts(Record):
+    items: int = 0
+    stories: int = 0
+    repeats: int = 0
+    """Items held back because they said nothing new."""
+    failed: int = 0
+    """Items that no judge could decide."""
+
+
+class RankReason(Record):
+    """One cause of a story's rank. Code puts it into words."""
+
+    code: Literal["coverage", "change", "primary_source", "interest", "carried_over"]
+    count: int | None = None
+    subject: str | None = None
+    """The interest's topic, or the primary source's name."""
+
+
+class Reported(Record):
+    """What a published brief last said of a story."""
+
+    date: datetime.date
+    title: Untrusted
+    claims: tuple[Untrusted, ...] = ()
+
+
+class StoryMaterials(Record):
+    story_id: str
+    title: Untrusted
+    change_type: ChangeType
+    must_know: bool
+    """The ranking's proposal."""
+    score: float
+    reasons: tuple[RankReason, ...] = ()
+    publishers: int
+    """Independent publishers among its items in this edition."""
+    item_ids: tuple[str, ...]
+    """The attached items, which alone may be cited for it; the most representative first."""
+    changes: tuple[LedgerEntry, ...]
+    """The material changes that no brief has carried, oldest first."""
+    last_reported: Reported | None = None
+
+
+class Materials(Record):
+    lineage: str
+    edition_id: int
+    date: datetime.date
+    sealed_at: AwareDatetime
+    stories: tuple[StoryMaterials, ...]
+    """The stories that are fit for the brief, in rank order."""
+    items: tuple[Item, ...]
+    """One version of each attached item."""
+    facts: tuple[Fact, ...]
+    trends: tuple[Trend, ...] = ()
+    counts: Counts = Counts()
+    curators: tuple[str, ...] = ()
+    """The judges that decided the edition's items."""
+    degraded: tuple[Degradation, ...] = ()

@@ -1,0 +1,29 @@
+"""What a service process is told when it starts."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import SecretStr, ValidationError
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from signalforge_shared.errors import BadInputError
+
+
+class Environment(BaseSettings):
+    """The SIGNALFORGE_* variables. Both addresses carry the service's own credentials."""
+
+    model_config = SettingsConfigDict(env_prefix="SIGNALFORGE_")
+
+    database_url: SecretStr
+    nats_url: SecretStr = SecretStr("")  # the reader has none
+    config: Path
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+
+
+def read() -> Environment:
+    try:
+        return Environment()
+    except ValidationError as error:
+        problem = error.errors()[0]
+        name = f"SIGNALFORGE_{problem['loc'][0]}".upper()
+        raise BadInputError(f"The environment variable {name}: {problem['msg']}.") from None

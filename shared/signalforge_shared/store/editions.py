@@ -1,0 +1,70 @@
+"""Opening, closing and sealing editions."""
+
+import datetime
+
+from signalforge_shared.database.connections import Connection, Database
+from signalforge_shared.domain.editions import Edition
+from signalforge_shared.events import CloseRequested
+from signalforge_shared.store import lineages, outbox
+
+
+async def hold_open(transaction: Connection, lineage: str) -> int:
+    """Return the open edition's id. It cannot be sealed until the transaction ends."""
+    edition_id: int | None = await transaction.fetchval("SELECT hold_open_edition($1)", lineage)
+    if edition_id is None:
+        raise lineages.UnknownLineageError(lineage)
+    return edition_id
+
+
+async def request_close(
+    transaction: Connection, lineage: str, date: datetime.date | None = None
+) -> int:
+    """Ask the curator to close the open edition, and return its id. A replay names the date."""
+    edition_id = await hold_open(transaction, lineage)
+    await transaction.execute(
+        """
+        UPDATE editions
+        SET close_requested_at = coalesce(close_requested_at, now()), date = coalesce($2, date)
+        WHERE id = $1
+        """,
+        edition_id,
+        date,
+    )
+    await outbox.emit(transaction, CloseRequested(lineage=lineage, edition_id=edition_id))
+    return edition_id
+
+
+async def seal(transaction: Connection, edition: Edition, zone: datetime.tzinfo) -> None:
+    """Wait for the items that are being stored, then send later ones to the next edition."""
+    await transaction.execute(
+        "SELECT pg_advisory_xact_lock(hashtext('signalforge.edition'), hashtext($1))",
+        edition.lineage,
+    )
+    now = await lineages.now(transaction, edition.lineage)
+    await transaction.execute(
+        """
+        UPDATE editions SET state = 'sealed', sealed_at = $2, date = coalesce(date, $3)
+        WHERE id = $1 AND state = 'open'
+        """,
+        edition.id,
+        now,
+        now.astimezone(zone).date(),
+    )
+
+
+async def load(database: Database, edition_id: int) -> Edition | None:
+    row = await database.fetchrow("SELECT * FROM editions WHERE id = $1", edition_id)
+    return Edition.model_validate(dict(row)) if row else None
+
+
+async def unfinished(database: Database, lineage: str | None = None) -> list[Edition]:
+    """The editions that are neither published nor failed, oldest first."""
+    rows = await database.fetch(
+        """
+        SELECT * FROM editions
+        WHERE state IN ('open', 'sealed', 'frozen') AND ($1::text IS NULL OR lineage = $1)
+        ORDER BY id
+        """,
+        lineage,
+    )
+    return [Edition.model_validate(dict(row)) for row in rows]
