@@ -1,0 +1,116 @@
+"""The parts of an item that may become a claim, a fact or a change."""
+
+import re
+from dataclasses import replace
+
+from signalforge_shared.text import boilerplate, quantities, sentences, words
+from signalforge_shared.text.spans import Span, trimmed
+from signalforge_shared.text.words import FUNCTION_WORDS, HAN
+
+_PREFIX = re.compile(
+    r"""(?i:(?:breaking(?:\ news)?|exclusive|watch|video|live(?:\ now)?|just\ in|revealed|updated?
+          |photos|news|(?:show|tell|launch)\ hn)\s?[:|]\s+)
+      | [(（【\[][^()（）【】\[\]]{1,8}[)）】\]]\s*(?=\D)
+      | 《[^《》]{1,6}(?:股|股市|體|組|邊|群|情|盤|貨|路|務|件|技|產|濟|融)》
+      | [^《》「，！？\s／]{1,10}》
+      | [^《》「，！？\s／]{0,9}[^\d\s]／""",
+    re.VERBOSE,
+)
+_SUFFIX = re.compile(
+    rf"""\s*(?:\s\||(?<=[{HAN}\W])[|｜]|\|(?=\s))\s*[^|｜]{{1,30}}$
+       | \s*-\s[{HAN}]{{2,6}}$
+       | \s[-–—]\s(?:(?:The\ )?[A-Z][\w.&']*(?:\ [A-Z][\w.&']*){{0,2}}|live|video|podcast)$
+       | \s\[(?:pdf|video)\]$""",
+    re.VERBOSE,
+)
+# "Deal is near – Reuters" without its ending would state as fact what was only reported.
+_ATTRIBUTION = re.compile(r"\s[-–—]\s(?i:reports?|sources?)$|\s–\s[A-Z]")
+_FINISHED = re.compile(r"(?<!\.\.)[.!?。！？][\"'”’」』)）]*$")
+_TRAILS_OFF = re.compile(r"(?:…|\.\.)[\])\"”」]*$")
+_CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
+# Feeds cut a long summary short, but leave the full stop off a short one.
+_LONGEST_UNSTOPPED = 190
+_LONGEST = 600
+
+
+def headline(title: str) -> Span:
+    """The title without its section ("快訊》", "Exclusive: ") or its outlet (" - CNET")."""
+    start, end = 0, len(title.rstrip())
+    while (prefix := _PREFIX.match(title, start)) and _is_enough(title[prefix.end() : end]):
+        start = prefix.end()
+    while (suffix := _SUFFIX.search(title, max(start, end - 60), end)) and _is_enough(
+        title[start : suffix.start()]
+    ):
+        if _ATTRIBUTION.match(suffix.group()):
+            break
+        end = suffix.start()
+    return trimmed(title, start, end)
+
+
+def of(title: str, text: str) -> list[Span]:
+    """The sentences of `text` that say something: whole, not boilerplate, not the title again."""
+    in_title = words.terms(title)
+    found = []
+    seen = set()
+    for stretch in boilerplate.around(text):
+        parts = sentences.split(stretch.text)
+        for part in parts:
+            start = stretch.start + part.start
+            unstopped = len(parts) == 1 and not text.startswith("<", stretch.end + 1)
+            if (
+                part.text not in seen
+                and _is_whole(part.text, may_lack_stop=unstopped)
+                and not boilerplate.is_boilerplate(part.text)
+                and not _echoes(part.text, title, in_title)
+            ):
+                seen.add(part.text)
+                found.append(Span(start, start + len(part.text), part.text))
+    return found
+
+
+def in_wording(wording: str) -> list[Span]:
+    """The headline and then the statements of an item's wording, whose first line is its title."""
+    title, _, text = wording.partition("\n")
+    shift = len(title) + 1
+    said = [Span(each.start + shift, each.end + shift, each.text) for each in of(title, text)]
+    return [headline(title), *said] if title.strip() else said
+
+
+def quantities_in(wording: str) -> list[quantities.Quantity]:
+    """The quantities that become an item's facts: those of its headline and its statements."""
+    return [
+        replace(quantity, start=said.start + quantity.start, end=said.start + quantity.end)
+        for said in in_wording(wording)
+        for quantity in quantities.find(said.text)
+    ]
+
+
+def _is_enough(text: str) -> bool:
+    return len(text) >= 8 if words.is_chinese(text) else len(text.split()) >= 3
+
+
+def _is_whole(sentence: str, *, may_lack_stop: bool) -> bool:
+    if len(sentence) > _LONGEST or _TRAILS_OFF.search(sentence) or _CONTINUES.match(sentence):
+        return False
+    if words.is_chinese(sentence):
+        return len(sentence) >= 8 and bool(_FINISHED.search(sentence))
+    spaced = sentence.split()
+    if _FINISHED.search(sentence):
+        return len(spaced) >= 3
+    return (
+        may_lack_stop
+        and len(spaced) >= 6
+        and len(sentence) <= _LONGEST_UNSTOPPED
+        and (sentence[-1].isalnum() or sentence[-1] in "%’”'\"")
+        and spaced[-1] not in FUNCTION_WORDS
+        and sentence.count("“") == sentence.count("”")
+    )
+
+
+def _echoes(sentence: str, title: str, in_title: frozenset[str]) -> bool:
+    """The title again, perhaps with its outlet. One changed word may be the news, so it is kept."""
+    title = title.strip()
+    if title and sentence.startswith(title) and not _FINISHED.search(sentence):
+        return True
+    negated = ("not " in sentence) != ("not " in title)
+    return words.terms(sentence) <= in_title and not negated

@@ -1,0 +1,79 @@
+import pytest
+
+from signalforge_shared.text import sentences, statements
+
+TITLE = "Orbix recalls its home battery"
+NEWS = "The cells can overheat while charging."
+
+
+@pytest.mark.parametrize(
+    "expected",
+    [
+        ["Dr. Voss joined Orbix Inc. in the U.S. on Nov. 3.", "She left."],
+        ["It is sold in the U.S.", "The price is $3.50."],
+        ["“Is it safe?” he asked.", "“It is.”", "Nobody agreed."],
+        ["他說：「不會停產。我們有信心。」", "股價上漲！", "後續待觀察"],
+    ],
+)
+def test_sentences_end_where_a_reader_would_end_them(expected):
+    assert [sentence.text for sentence in sentences.split(" ".join(expected))] == expected
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        f"{NEWS} Article URL: https://example.org/a Points: 102 # Comments: 7",
+        f"{NEWS} Owners should … The post {TITLE} appeared first on Volt Daily .",
+        f"{NEWS} Owners are asked to unplug the Read more...",
+        f"{NEWS} Owners are asked to unplug the batt",
+        f"{NEWS} Owners are asked to […]",
+        f'{NEWS} Owners can <a href="https://example.org/',
+        f"{NEWS} Subscribe to our newsletter for more.",
+        f"{NEWS} submitted by /u/someone [link] [comments]",
+        f"{TITLE}. {NEWS}",
+        f"By Ida Marsh {NEWS}",
+        f"OSLO, Nov 17 (Reuters) - {NEWS}",
+        f"A battery on a wall. | Photo by Ida Marsh / Getty Images {NEWS}",
+        f"A battery on a wall in Oslo. (Ida Marsh/AP Photo)\n{NEWS}",
+    ],
+)
+def test_only_the_news_is_a_statement(text):
+    assert [statement.text for statement in statements.of(TITLE, text)] == [NEWS]
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("（中央社記者林小雨台北14日電）電池充電時可能過熱。", ["電池充電時可能過熱。"]),
+        ("電池充電時可能過熱。 《詳全文...》", ["電池充電時可能過熱。"]),
+        ("電池充電時可能過熱，業者呼籲消費者...…", []),
+        ("歐比召回家用電池 海角新聞網", []),
+    ],
+)
+def test_chinese_wrapping_is_not_a_statement(text, expected):
+    assert [statement.text for statement in statements.of("歐比召回家用電池", text)] == expected
+
+
+def test_a_short_summary_needs_no_full_stop():
+    assert statements.of(TITLE, NEWS[:-1])
+
+
+@pytest.mark.parametrize(
+    ("title", "expected"),
+    [
+        (f"{TITLE} - Volt Daily", TITLE),
+        (f"EXCLUSIVE: {TITLE} | Ida Marsh", TITLE),
+        (f"{TITLE} - sources", f"{TITLE} - sources"),
+        ("Orbix ships on Xbox Series X|S", "Orbix ships on Xbox Series X|S"),
+        ("快訊》歐比召回家用電池 | 林小雨 | 財經", "歐比召回家用電池"),
+        ("獨／歐比召回家用電池- 生活", "歐比召回家用電池"),
+        ("7／19起歐比召回家用電池", "7／19起歐比召回家用電池"),
+    ],
+)
+def test_a_headline_has_no_section_or_outlet(title, expected):
+    assert statements.headline(title).text == expected
+
+
+def test_facts_come_from_the_headline_and_statements_alone():
+    wording = "Orbix recalls 900 batteries\nRefunds are $40 each. Points: 102"
+    assert [each.text for each in statements.quantities_in(wording)] == ["900", "$40"]
