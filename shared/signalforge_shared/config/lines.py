@@ -29,10 +29,8 @@ def line_of(document: str, key: Key) -> int:
 
 def holds(data: Any, key: Key) -> bool:
     for part in key:
-        if not isinstance(data, list if isinstance(part, int) else dict):
-            return False
         try:
             data = data[part]
-        except LookupError:
+        except (LookupError, TypeError):
             return False
     return True

@@ -1,0 +1,1 @@
+"""How a service runs on NATS: its subscriptions, its outbox relay and its upkeep."""

@@ -1,0 +1,52 @@
+"""What every test and check gets: real servers, a clean environment, and no way to skip."""
+
+import itertools
+import os
+
+import pytest
+
+from signalforge.servers import postgres as postgres_server
+from tests.support.backend import PASSWORD, open_backend
+
+_numbers = itertools.count()
+
+
+def pytest_configure():
+    for name in list(os.environ):
+        if name.startswith("ANTHROPIC_") or name in ("SIGNALFORGE_HOME", "SIGNALFORGE_CONFIG"):
+            del os.environ[name]
+
+
+def _fail_if_skipped(report):
+    if report.skipped:
+        report.outcome = "failed"
+        report.longrepr = f"A test may not be skipped: {report.longrepr}"
+        vars(report).pop("wasxfail", None)
+    return report
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_runtest_makereport():
+    return _fail_if_skipped((yield))
+
+
+@pytest.hookimpl(wrapper=True, tryfirst=True)
+def pytest_make_collect_report():
+    return _fail_if_skipped((yield))
+
+
+@pytest.fixture(scope="session")
+def postgres(tmp_path_factory):
+    server = postgres_server.PostgresServer(
+        postgres_server.install(), tmp_path_factory.mktemp("postgres"), PASSWORD, durable=False
+    )
+    server.start()
+    yield server
+    server.stop()
+
+
+@pytest.fixture
+async def backend(postgres, tmp_path):
+    """A freshly provisioned database of the test's own, and NATS once the test asks for it."""
+    async with open_backend(postgres, f"test{next(_numbers)}", tmp_path / "backend") as opened:
+        yield opened
