@@ -9,6 +9,7 @@ from typing import Literal
 import tzlocal
 from pydantic import Field, field_validator
 
+from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.config.section import Section
 from signalforge_shared.config.sources import SourceSettings
@@ -49,6 +50,8 @@ class Settings(Section):
     """Model judges, tried in order before the local judge."""
     interests: tuple[Interest, ...] = ()
     """Priors for ranking."""
+    curator: CuratorSettings = CuratorSettings()
+    """How items are searched and grouped."""
 
     @property
     def zone(self) -> zoneinfo.ZoneInfo:

@@ -17,6 +17,14 @@ class ChangeType(StrEnum):
     NO_MATERIAL_CHANGE = "NO_MATERIAL_CHANGE"
 
 
+class Candidate(Record):
+    """A story that search proposed for an item."""
+
+    story_id: str
+    score: float
+    """From 0 to 1: how likely the two are to be one event."""
+
+
 class LedgerEntry(Record):
     id: int
     story_id: str
