@@ -17,6 +17,7 @@ class Environment(BaseSettings):
     database_url: SecretStr
     nats_url: SecretStr = SecretStr("")  # the reader has none
     config: Path
+    scheduled: bool = True  # off for a one-off command, which must neither poll nor close unasked
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
 

@@ -6,6 +6,7 @@ it lists are here for that reason.
 
 SUMMARIES: dict[str, str] = {
     # Reading the news
+    "export": "Write items, decisions, the ledger or briefs as JSON Lines.",
     # The watchlist
     # Looking after it
     # Measuring

@@ -17,9 +17,9 @@ _PROGRAM = "nats-server"
 _START_TIMEOUT = 60
 
 
-def install() -> Path:
+def install(chosen: str | None = None) -> Path:
     """Find nats-server: the setting, the PATH, conda-forge, then Debian's package."""
-    if chosen := os.environ.get("SIGNALFORGE_NATS_BINARY"):
+    if chosen := chosen or os.environ.get("SIGNALFORGE_NATS_BINARY"):
         if found := shutil.which(chosen):
             return Path(found).absolute()
         raise BadInputError(f"SIGNALFORGE_NATS_BINARY names {chosen}, which is not a program.")

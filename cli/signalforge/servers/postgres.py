@@ -1,7 +1,6 @@
 """A private Postgres with pgvector: passwords only, on a Unix socket only."""
 
 import contextlib
-import hashlib
 import os
 import pwd
 import shutil
@@ -16,7 +15,7 @@ from urllib.parse import quote
 
 import psutil
 
-from signalforge import processes
+from signalforge import folders, processes
 from signalforge.processes import Account
 from signalforge.servers import downloads
 from signalforge_shared.errors import SignalForgeError
@@ -71,9 +70,7 @@ class PostgresServer:
         self._account = _account()
         self._process: subprocess.Popen[bytes] | None = None
         self.log = self._state_dir / "postgres.log"
-        # A socket's path is limited to about 100 bytes, which a home's path may exceed.
-        digest = hashlib.sha256(os.fsencode(self._state_dir) + admin_password.encode())
-        self.socket_dir = Path("/tmp") / f"signalforge-{digest.hexdigest()[:16]}"
+        self.socket_dir = folders.for_socket(self._state_dir, admin_password)
 
     @property
     def pid(self) -> int | None:
@@ -88,8 +85,8 @@ class PostgresServer:
         """Create the cluster if there is none, and return once it accepts connections."""
         if self.pid:
             return
-        self._make_private(self._state_dir)
-        self._make_private(self.socket_dir)
+        folders.make_private(self._state_dir, self._account)
+        folders.make_private(self.socket_dir, self._account)
         if not (self._state_dir / "data").exists():
             self._create_cluster()
         self._clear_stale_server()
@@ -119,7 +116,8 @@ class PostgresServer:
         shutil.rmtree(unfinished, ignore_errors=True)
         password_file = self._state_dir / "password"
         password_file.write_text(self._admin_password)
-        self._hand_over(password_file)
+        if self._account:
+            os.chown(password_file, self._account.uid, self._account.gid)
         with self._state_for_child() as (state, descriptors):
             arguments = [
                 f"--pgdata={state}/data.new",
@@ -186,21 +184,6 @@ class PostgresServer:
             return (self._state_dir / "data" / "postmaster.pid").read_text().split()[-1] == "ready"
         except (FileNotFoundError, IndexError):
             return False
-
-    def _make_private(self, folder: Path) -> None:
-        folder.mkdir(mode=0o700, parents=True, exist_ok=True)
-        found = folder.lstat()
-        owners = {os.geteuid(), self._account.uid} if self._account else {os.geteuid()}
-        if stat.S_ISLNK(found.st_mode) or found.st_uid not in owners:
-            raise SignalForgeError(
-                f"{folder} belongs to another user: run as that user, or use another home."
-            )
-        folder.chmod(0o700)
-        self._hand_over(folder)
-
-    def _hand_over(self, path: Path) -> None:
-        if self._account:
-            os.chown(path, self._account.uid, self._account.gid)
 
     def _failure(self, what: str) -> SignalForgeError:
         return SignalForgeError(f"{what} ({processes.last_line(self.log)}); see {self.log}.")

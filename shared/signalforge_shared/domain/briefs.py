@@ -1,6 +1,7 @@
 """A published brief. Its JSON form is public: fields may be added, never changed or removed."""
 
 import datetime
+from typing import Literal
 
 from pydantic import AwareDatetime
 
@@ -34,6 +35,8 @@ class Claim(Record):
     url: str
     publisher: str
     quote: Untrusted
+    change_type: ChangeType | None = None
+    """The type of the ledger entry that a "changed" claim tells."""
 
 
 class Source(Record):
@@ -51,8 +54,12 @@ class BriefStory(Record):
     must_know: bool
     headline: Claim
     claims: tuple[Claim, ...]
+    """A story with only headlines has one claim, its headline, of kind "headline"."""
     analysis: Untrusted
     """Why it matters or, from the local editor, why it was ranked here."""
+    analysis_kind: Literal["analysis", "ranking"] = "ranking"
+    why_here: Untrusted = Untrusted()
+    """Why it was ranked here, whoever the editor was."""
     watch: Untrusted = Untrusted()
     publishers: int
     sources: tuple[Source, ...]
@@ -73,3 +80,10 @@ class Brief(Record):
     degraded: tuple[Degradation, ...]
     curator: str
     editor: str
+    quiet: bool = False
+    """Little changed, and not because the sources or the judges failed."""
+    summary: str = ""
+    """The counts in words, and whether the day was quiet."""
+    note: str = ""
+    """From the local editor: what a model would add, and how to enable one."""
+    policies: dict[str, str] = {}

@@ -2,10 +2,14 @@
 
 from typing import Literal
 
+from signalforge_shared.config.settings import Language
+from signalforge_shared.domain.materials import Degradation
 from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
 
 ClaimKind = Literal["headline", "happened", "changed"]
+
+LOCAL_EDITOR = "local"
 
 
 class DraftClaim(Record):
@@ -27,9 +31,33 @@ class DraftStory(Record):
     headline: DraftClaim
     claims: tuple[DraftClaim, ...] = ()
     analysis: Untrusted = Untrusted()
+    """Why it matters. It cites nothing, so it may hold no number."""
     watch: Untrusted = Untrusted()
+    """What to watch for, under the same rule."""
 
 
 class Draft(Record):
     lead: tuple[LeadClaim, ...]
     stories: tuple[DraftStory, ...]
+
+
+class Submission(Record):
+    """A draft with what code, and never the editor itself, says about how it was written."""
+
+    judge: str
+    draft: Draft
+    language: Language
+    stood_in: bool = False
+    """A judge earlier in the chain should have written it."""
+    degraded: tuple[Degradation, ...] = ()
+    policies: dict[str, str] = {}
+    """The version of each policy that shaped it."""
+
+
+class Fault(Record):
+    """A broken rule. The message repeats at most a name or number from the draft."""
+
+    field: str
+    """A path into the draft, such as `stories[2].claims[0].quote`."""
+    code: str
+    message: str

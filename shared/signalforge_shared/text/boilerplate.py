@@ -28,7 +28,8 @@ _WRAPPINGS = [
         (("Announce Type",), r"arXiv:\S+ Announce Type: \S+\s+Abstract:"),
         (
             ("Read ", "Continue ", "Leer "),
-            r"(?:Read (?:[Mm]ore|the (?:full|rest|original)|Full)|Continue [Rr]eading|Leer más)\b.*",
+            r"(?:Read (?:[Mm]ore|the (?:full|rest|original)|Full)"
+            r"|Continue [Rr]eading|Leer más)\b.*",
         ),
         (
             ("Follow our", "Get our", "Sign up"),
@@ -67,7 +68,8 @@ _NOT_NEWS = re.compile(
          |Advertisement|Sponsored|Copyright|©|[▲▼↑])
       | https?://|\bwww\.
       | \b(?:[Oo]ur|[Tt]his|[Tt]he\ daily)\ (?:\w+\ ){{0,2}}(?:newsletter|RSS\ feed)\b
-      | \b[Ss]ign\ up\ (?:here|now|for\ our)|[Ss]ubscribe\ (?:here|now|to\ our)|[Aa]ll\ rights\ reserved
+      | \b[Ss]ign\ up\ (?:here|now|for\ our)|[Ss]ubscribe\ (?:here|now|to\ our)
+      | [Aa]ll\ rights\ reserved
       | affiliate\ (?:link|commission)|(?:enable|accept)\ (?:JavaScript|cookies)
       | 快?訂閱[【Y]|請見影片|不漏接|點我|請點|下載APP|版權所有|不得轉載|圖[／/]|示意圖|責任編輯""",
     re.VERBOSE,

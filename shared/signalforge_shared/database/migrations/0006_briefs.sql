@@ -4,9 +4,11 @@ CREATE TABLE drafts (
     edition_id bigint NOT NULL REFERENCES editions ON DELETE CASCADE,
     attempt integer NOT NULL,
     judge text NOT NULL,
-    content jsonb NOT NULL,
+    content jsonb,  -- a Submission
+    failure text,   -- in its place: why no judge is left to write one
     drafted_at timestamptz NOT NULL DEFAULT clock_timestamp(),
-    UNIQUE (edition_id, attempt)
+    UNIQUE (edition_id, attempt),
+    CHECK ((content IS NULL) <> (failure IS NULL))
 );
 
 CREATE TABLE rejections (

@@ -1,0 +1,91 @@
+"""The home: the folder that holds signalforge.toml and all local state."""
+
+import contextlib
+import io
+import os
+import secrets
+import tempfile
+from dataclasses import dataclass
+from functools import cached_property
+from pathlib import Path
+from typing import Self
+
+import platformdirs
+from dotenv import dotenv_values
+
+from signalforge.credentials import Credentials
+from signalforge_shared.config import loading
+from signalforge_shared.config.settings import Settings
+from signalforge_shared.errors import BadInputError
+
+
+@dataclass(frozen=True)
+class Home:
+    path: Path
+
+    @classmethod
+    def locate(cls) -> Self:
+        """The user's home, created if this is its first use."""
+        chosen = os.environ.get("SIGNALFORGE_HOME")
+        path = Path(chosen).expanduser() if chosen else platformdirs.user_data_path("signalforge")
+        return cls.at(path)
+
+    @classmethod
+    def at(cls, path: Path) -> Self:
+        try:
+            path.mkdir(mode=0o700, parents=True, exist_ok=True)
+        except OSError as error:
+            raise BadInputError(
+                f"Cannot use {path} as a home ({error.strerror}): "
+                "set SIGNALFORGE_HOME to a folder that you can write to."
+            ) from None
+        return cls(path.resolve())
+
+    @property
+    def config_file(self) -> Path:
+        return self.path / "signalforge.toml"
+
+    def settings(self) -> Settings:
+        """Read the configuration. A home that has none is given the starter watchlist."""
+        if not self.config_file.exists():
+            self._write_starter()
+        return loading.load(self.config_file)
+
+    def environment(self) -> dict[str, str]:
+        """Our environment, laid over the home's optional `.env`, where keys can be kept."""
+        kept = self.path / ".env"
+        values = dotenv_values(stream=io.StringIO(loading.read_text(kept))) if kept.exists() else {}
+        return {name: value for name, value in values.items() if value} | dict(os.environ)
+
+    def log_of(self, process: str) -> Path:
+        return self._folder("logs") / f"{process}.log"
+
+    def run_file(self, name: str) -> Path:
+        """A lock or pid file, which means nothing once the stack has stopped."""
+        return self._folder("run") / name
+
+    @cached_property
+    def credentials(self) -> Credentials:
+        file = self.path / "secret"
+        create_once(file, secrets.token_hex(32))
+        return Credentials(file.read_text().strip())
+
+    def _folder(self, name: str) -> Path:
+        folder = self.path / name
+        folder.mkdir(mode=0o700, exist_ok=True)
+        return folder
+
+    def _write_starter(self) -> None:
+        create_once(self.config_file, "")
+
+
+def create_once(file: Path, text: str) -> None:
+    """Write a private file unless it exists. It appears whole, and of two writers one wins."""
+    if file.exists():
+        return
+    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent) as draft:
+        draft.write(text)
+        draft.flush()
+        os.fsync(draft.fileno())
+        with contextlib.suppress(FileExistsError):
+            os.link(draft.name, file)

@@ -1,0 +1,139 @@
+"""Works out what a command asks of the supervisor: its servers, and each service's environment."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from fnmatch import fnmatchcase
+from urllib.parse import urlsplit
+
+from pydantic import BaseModel
+
+from signalforge.credentials import database_of
+from signalforge.home import Home
+from signalforge.servers import nats, postgres
+from signalforge.supervisor.messages import Existing, Installed, Needs, Replica
+from signalforge_shared.config.settings import Settings
+from signalforge_shared.errors import BadInputError
+from signalforge_shared.events import ServiceName
+
+_EVERY_SERVICE = (
+    "PATH",
+    "HOME",
+    "LANG",
+    "LC_*",
+    "TZ",
+    "TMPDIR",
+    "PYTHON*",
+    "SIGNALFORGE_LOG_LEVEL",
+)
+_OUTWARD = (
+    "*_PROXY",
+    "*_proxy",
+    "SSL_CERT_*",
+    "*_CA_BUNDLE",
+    "XDG_CACHE_HOME",
+    "SIGNALFORGE_CACHE",
+)
+# A service inherits these variables and the keys that are its own, and nothing else.
+_INHERITED: dict[ServiceName, tuple[str, ...]] = {
+    "collector": _EVERY_SERVICE + _OUTWARD,
+    "curator": (*_EVERY_SERVICE, *_OUTWARD, "HF_*", "OMP_NUM_THREADS"),
+    "editor": _EVERY_SERVICE + _OUTWARD,
+    "validator": _EVERY_SERVICE,
+    "reader": _EVERY_SERVICE,
+}
+
+
+def of(
+    home: Home,
+    services: Sequence[ServiceName],
+    *,
+    scheduled: bool = False,
+    reader: tuple[str, int] | None = None,
+) -> Needs:
+    """Name a service several times for several replicas. Downloads the servers if need be."""
+    environment = home.environment()
+    replicas = []
+    if services or reader:
+        settings = home.settings()
+        told = {
+            "SIGNALFORGE_CONFIG": str(home.config_file),
+            "SIGNALFORGE_SCHEDULED": str(scheduled).lower(),
+        }
+        for service, name in _named(services):
+            inherited = inherited_by(service, settings, environment)
+            replicas.append(Replica(service=service, name=name, environment=inherited | told))
+        if reader:
+            host, port = reader
+            told |= {"SIGNALFORGE_READER_HOST": host, "SIGNALFORGE_READER_PORT": str(port)}
+            told |= inherited_by("reader", settings, environment)
+            replicas.append(Replica(service="reader", name=f"reader-{port}", environment=told))
+    return Needs(
+        postgres=_postgres(environment),
+        nats=_nats(environment) if services else None,
+        replicas=replicas,
+        scheduled=scheduled,
+    )
+
+
+def inherited_by(
+    service: ServiceName, settings: Settings, environment: Mapping[str, str]
+) -> dict[str, str]:
+    keys = key_variables(service, settings)
+    return {
+        name: value
+        for name, value in environment.items()
+        if name in keys or any(fnmatchcase(name, pattern) for pattern in _INHERITED[service])
+    }
+
+
+def key_variables(service: ServiceName, settings: Settings) -> set[str]:
+    """The variables that hold a service's keys: the values of its settings that end in `_env`."""
+    holders: dict[ServiceName, Iterable[BaseModel]] = {
+        "collector": settings.sources,
+        "curator": settings.models,
+        "editor": settings.models,
+    }
+    return {
+        value
+        for section in holders.get(service, ())
+        for setting, value in section
+        if setting.endswith("_env") and value
+    }
+
+
+def _named(services: Sequence[ServiceName]) -> Iterator[tuple[ServiceName, str]]:
+    for service, copies in Counter(services).items():
+        yield service, service
+        for number in range(2, copies + 1):
+            yield service, f"{service}-{number}"
+
+
+def _postgres(environment: Mapping[str, str]) -> Installed | Existing:
+    url = environment.get("SIGNALFORGE_POSTGRES_SERVER")
+    if not url:
+        return Installed(path=postgres.install())
+    if _scheme(url) not in ("postgres", "postgresql") or not database_of(url):
+        raise BadInputError(
+            "SIGNALFORGE_POSTGRES_SERVER should look like "
+            "postgresql://USER:PASSWORD@HOST:5432/DATABASE."
+        )
+    return Existing(url=url)
+
+
+def _nats(environment: Mapping[str, str]) -> Installed | Existing:
+    url = environment.get("SIGNALFORGE_NATS_SERVER")
+    if not url:
+        return Installed(path=nats.install(environment.get("SIGNALFORGE_NATS_BINARY")))
+    if _scheme(url) not in ("nats", "tls") or "@" in url:
+        raise BadInputError(
+            "SIGNALFORGE_NATS_SERVER should look like nats://HOST:4222, with no login: "
+            "SignalForge brings its own users."
+        )
+    return Existing(url=url)
+
+
+def _scheme(url: str) -> str:
+    try:
+        return urlsplit(url).scheme
+    except ValueError:
+        return ""

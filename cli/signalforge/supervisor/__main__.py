@@ -1,0 +1,28 @@
+"""`python -m signalforge.supervisor HOME SOCKET`, started by a command that found none running.
+
+It inherits the home's lock, and a socket that is already listening.
+"""
+
+import asyncio
+import os
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+from signalforge.home import Home
+from signalforge.supervisor.loop import Supervisor
+from signalforge.supervisor.messages import socket_of
+from signalforge_shared import logs
+
+
+async def supervise(home: Home, listener: socket.socket) -> None:
+    await Supervisor(home).run(listener)
+    shutil.rmtree(socket_of(home).parent, ignore_errors=True)
+    # The last command waits for its connection to close. Exiting is what closes it, so when that
+    # command returns, nothing is left.
+    os._exit(0)
+
+
+logs.configure("supervisor")
+asyncio.run(supervise(Home(Path(sys.argv[1])), socket.socket(fileno=int(sys.argv[2]))))

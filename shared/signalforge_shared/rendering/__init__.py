@@ -1,0 +1,1 @@
+"""Turning a valid draft into a brief, and a brief into text."""

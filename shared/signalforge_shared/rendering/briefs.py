@@ -1,0 +1,139 @@
+"""Making the brief from a valid draft: facts are filled in, and code adds all that it can count."""
+
+import datetime
+from dataclasses import dataclass
+
+from signalforge_shared.domain.briefs import Brief, BriefStory, Claim, Source
+from signalforge_shared.domain.drafts import LOCAL_EDITOR, DraftClaim, DraftStory, Submission
+from signalforge_shared.domain.facts import Fact
+from signalforge_shared.domain.items import Item
+from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.materials import Materials, StoryMaterials
+from signalforge_shared.rendering import phrases, placeholders, reasons
+from signalforge_shared.rendering.phrases import Phrases
+from signalforge_shared.text import statements
+from signalforge_shared.untrusted import Untrusted
+
+ALL_SOURCES_FAILED = "all_sources_failed"
+_QUIET_BELOW = 3  # stories
+
+
+def render(
+    submission: Submission, materials: Materials, edition: int, published_at: datetime.datetime
+) -> Brief:
+    say = phrases.of(submission.language)
+    renderer = _Renderer(
+        materials,
+        say,
+        stories={story.story_id: story for story in materials.stories},
+        items={item.id: item for item in materials.items},
+        facts={fact.id: fact for fact in materials.facts},
+    )
+    draft = submission.draft
+    blind = any(each.code == ALL_SOURCES_FAILED for each in materials.degraded)
+    quiet = len(materials.stories) < _QUIET_BELOW and not blind and not materials.counts.failed
+    return Brief(
+        lineage=materials.lineage,
+        date=materials.date,
+        edition=edition,
+        published_at=published_at,
+        language=submission.language,
+        lead=tuple(renderer.attributed(claim, claim.story_id) for claim in draft.lead),
+        stories=tuple(map(renderer.story, draft.stories)),
+        trends=materials.trends,
+        counts=materials.counts,
+        degraded=(*materials.degraded, *submission.degraded),
+        curator=", ".join(materials.curators) or LOCAL_EDITOR,
+        editor=submission.judge,
+        quiet=quiet,
+        summary=_summary(materials, quiet, say),
+        note=say("note") if submission.judge == LOCAL_EDITOR and not submission.stood_in else "",
+        policies=submission.policies,
+    )
+
+
+def _summary(materials: Materials, quiet: bool, say: Phrases) -> str:
+    counts = materials.counts
+    said = []
+    if not materials.stories:
+        said.append(say("nothing_changed" if quiet else "nothing_known"))
+    elif quiet:
+        said.append(say("quiet"))
+    if counts.items:
+        items, stories = say("items", count=counts.items), say("stories", count=counts.stories)
+        said.append(say("became", items=items, stories=stories))
+    if counts.repeats:
+        said.append(say("repeats", count=counts.repeats))
+    return say("space").join(said)
+
+
+@dataclass(frozen=True)
+class _Renderer:
+    materials: Materials
+    say: Phrases
+    stories: dict[str, StoryMaterials]
+    items: dict[str, Item]
+    facts: dict[str, Fact]
+
+    def story(self, drafted: DraftStory) -> BriefStory:
+        known = self.stories[drafted.story_id]
+        told = drafted.claims or (drafted.headline,)
+        cited = [claim.item_id for claim in (drafted.headline, *told)]
+        items = [
+            self.items[id] for id in dict.fromkeys([*cited, *known.item_ids]) if id in self.items
+        ]
+        headline = self.claim(drafted.headline, known.story_id)
+        why_here = Untrusted(reasons.why_here(known, items, self.materials, self.say))
+        return BriefStory(
+            story_id=known.story_id,
+            title=headline.text,
+            change_type=known.change_type,
+            must_know=drafted.must_know,
+            headline=headline,
+            claims=tuple(self.attributed(claim, known.story_id) for claim in told),
+            analysis=drafted.analysis or why_here,
+            analysis_kind="analysis" if drafted.analysis else "ranking",
+            why_here=why_here,
+            watch=drafted.watch,
+            publishers=known.publishers,
+            sources=tuple(map(_source, items)),
+            last_reported=known.last_reported,
+        )
+
+    def attributed(self, claim: DraftClaim, story_id: str) -> Claim:
+        """Code says who reports a rumour, so that no editor can forget to."""
+        types = (self.stories[story_id].change_type, self._change_shown(claim, story_id))
+        if ChangeType.RUMOR not in types:
+            return self.claim(claim, story_id)
+        publisher = self.items[claim.item_id].publisher
+        return self.claim(claim, story_id, opening=self.say("reports", publisher=publisher))
+
+    def claim(self, claim: DraftClaim, story_id: str, opening: str = "") -> Claim:
+        item = self.items[claim.item_id]
+        filled = placeholders.fill(claim.text.raw, self.facts).after(Untrusted(opening).raw)
+        return Claim(
+            kind=claim.kind,
+            text=Untrusted(filled.text),
+            facts=filled.facts,
+            story_id=story_id,
+            item_id=item.id,
+            version=claim.version,
+            url=item.url,
+            publisher=item.publisher,
+            quote=claim.quote,
+            change_type=self._change_shown(claim, story_id) if claim.kind == "changed" else None,
+        )
+
+    def _change_shown(self, claim: DraftClaim, story_id: str) -> ChangeType | None:
+        changes = reversed(self.stories[story_id].changes)
+        return next((each.change_type for each in changes if each.item_id == claim.item_id), None)
+
+
+def _source(item: Item) -> Source:
+    return Source(
+        item_id=item.id,
+        url=item.url,
+        publisher=item.publisher,
+        title=Untrusted(statements.headline(item.title.raw).text),
+        discussions=item.discussions,
+    )

@@ -1,0 +1,133 @@
+"""What a brief shows as a page of text, for Markdown and the terminal to set in their own ways.
+
+The strings here are raw outside text. Whoever sets them escapes them.
+"""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from signalforge_shared.domain.briefs import Brief, BriefStory, Claim
+from signalforge_shared.domain.trends import Trend
+from signalforge_shared.rendering import phrases
+from signalforge_shared.rendering.phrases import Phrases
+from signalforge_shared.text.words import is_chinese
+
+_LISTED_PUBLISHERS = 6
+_TREND_EXAMPLES = 3
+_STOPPED = re.compile(r"[.!?。！？…][\"'”’」』)）]*$")
+_WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+
+Kind = Literal["title", "section", "headline", "text", "aside", "bullet", "subbullet", "warning"]
+
+
+@dataclass(frozen=True)
+class Run:
+    text: str
+    style: Literal["plain", "label", "faint"] = "plain"
+    url: str = ""
+
+
+@dataclass(frozen=True)
+class Block:
+    kind: Kind
+    runs: tuple[Run, ...]
+
+
+def blocks(brief: Brief) -> Iterator[Block]:
+    say = phrases.of(brief.language)
+    edition = say("edition", number=brief.edition) if brief.edition > 1 else ""
+    yield _block("title", Run(say.date("title", brief.date) + edition))
+    titles = {story.title.raw for story in brief.stories}
+    if lead := [claim for claim in brief.lead if claim.quote.raw not in titles]:
+        yield _block("text", Run(say("space").join(_sentence(claim) for claim in lead)))
+    if brief.summary:
+        yield _block("aside", Run(brief.summary))
+    for degradation in brief.degraded:
+        yield _block("warning", *_labelled(say("degraded"), Run(degradation.message), say=say))
+
+    for section, wanted in (("must_know", True), ("also", False)):
+        if stories := [story for story in brief.stories if story.must_know == wanted]:
+            yield _block("section", Run(say(section)))
+        for story in stories:
+            yield from _story(story, say)
+    if brief.trends:
+        yield _block("section", Run(say("trends")))
+    for trend in brief.trends:
+        yield from _trend(trend, say)
+
+    judges = say("judges", curator=brief.curator, editor=brief.editor)
+    yield _block("aside", Run(say("space").join(filter(None, (judges, brief.note)))))
+
+
+def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
+    yield _block("headline", Run(story.title.raw))
+    standing = [say(story.change_type), say("publishers", count=max(story.publishers, 1))]
+    yield _block("aside", Run(" · ".join(standing)))
+    if happened := [_sentence(claim) for claim in story.claims if claim.kind == "happened"]:
+        yield _block("text", Run(say("space").join(happened)))
+    if changed := [claim for claim in story.claims if claim.kind == "changed"]:
+        yield _block("bullet", Run(say("what_changed"), "label"))
+        yield from (_block("subbullet", Run(_sentence(claim))) for claim in changed)
+    if before := story.last_reported:
+        yield _bullet(say.date("before", before.date), Run(before.title.raw), say=say)
+    if story.analysis_kind == "analysis":
+        yield _bullet(say("analysis"), Run(story.analysis.raw), say=say)
+    if story.watch:
+        yield _bullet(say("watch"), Run(story.watch.raw), say=say)
+    if story.why_here:
+        yield _bullet(say("why_here"), Run(story.why_here.raw), say=say)
+    yield _bullet(say("sources"), *_sources(story, say), say=say)
+
+
+def _sources(story: BriefStory, say: Phrases) -> list[Run]:
+    """One link a publisher, and one more for each further article of its that is cited."""
+    cited = {claim.item_id for claim in (story.headline, *story.claims)}
+    links: dict[str, list[Run]] = {}
+    for source in story.sources:
+        if source.publisher not in links:
+            links[source.publisher] = [_link(source.publisher, source.url)]
+        elif source.item_id in cited:
+            own = links[source.publisher]
+            own += [Run(" "), _link(f"({len(own) // 2 + 2})", source.url)]
+    listed = list(links.values())[: max(_LISTED_PUBLISHERS, len(cited))]
+    if unlisted := len(links) - len(listed):
+        listed.append([Run(say("more", count=unlisted), "faint")])
+    if threads := [thread for source in story.sources for thread in source.discussions]:
+        listed.append([_link(say("discussion"), threads[0])])
+    return [run for runs in listed for run in (Run(" · ", "faint"), *runs)][1:]
+
+
+def _trend(trend: Trend, say: Phrases) -> Iterator[Block]:
+    standing = (
+        say(trend.state),
+        say("stories", count=len(trend.stories)),
+        say("days", count=trend.days),
+        say("publishers", count=trend.publishers),
+    )
+    yield _bullet(trend.label.raw, Run(" · ".join(standing)), say=say)
+    for story in trend.stories[:_TREND_EXAMPLES]:
+        yield _block("subbullet", _link(story.title.raw, story.url))
+
+
+def _sentence(claim: Claim) -> str:
+    """A title or a standfirst has no full stop, and needs one to stand beside other sentences."""
+    text = claim.text.raw
+    return text if _STOPPED.search(text) else text + ("。" if is_chinese(text) else ".")
+
+
+def _link(text: str, url: str) -> Run:
+    return Run(text, url=url if _WEB_ADDRESS.match(url) else "")
+
+
+def _labelled(label: str, *runs: Run, say: Phrases) -> tuple[Run, ...]:
+    return (Run(label, "label"), Run(say("colon")), *runs)
+
+
+def _bullet(label: str, *runs: Run, say: Phrases) -> Block:
+    return Block("bullet", _labelled(label, *runs, say=say))
+
+
+def _block(kind: Kind, *runs: Run) -> Block:
+    return Block(kind, runs)
