@@ -29,6 +29,16 @@ class CollectRequested(Event):
     source_ids: tuple[str, ...]
 
 
+class SearchRequested(Event):
+    """The curator wants the web searched."""
+
+    name = "search.requested"
+    sender = "curator"
+    receivers = ("collector",)
+
+    search_id: int
+
+
 class ItemCollected(Event):
     """These items are new, or have new wording."""
 
@@ -103,6 +113,7 @@ class EditionFailed(Event):
 
 EVENTS: tuple[type[Event], ...] = (
     CollectRequested,
+    SearchRequested,
     ItemCollected,
     CloseRequested,
     StoryDecided,

@@ -1,4 +1,4 @@
-"""The cache that all homes share, and installing conda-forge packages into it."""
+"""Installing conda-forge packages into the cache that all homes share."""
 
 import asyncio
 import os
@@ -9,19 +9,11 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
 
-import platformdirs
 from filelock import FileLock
 
 
 class DownloadError(Exception):
     """One way of getting a server failed. The caller knows the remedy, or another way."""
-
-
-def cache_dir() -> Path:
-    chosen = os.environ.get("SIGNALFORGE_CACHE")
-    if chosen:
-        return Path(chosen).expanduser().absolute()
-    return platformdirs.user_cache_path("signalforge")
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from pathlib import Path
 from signalforge import processes
 from signalforge.servers import downloads
 from signalforge_shared.errors import BadInputError, SignalForgeError
+from signalforge_shared.folders import cache_dir
 
 _PROGRAM = "nats-server"
 _START_TIMEOUT = 60
@@ -26,7 +27,7 @@ def install(chosen: str | None = None) -> Path:
     if found := shutil.which(_PROGRAM) or shutil.which(_PROGRAM, path="/usr/sbin"):
         return Path(found).absolute()
 
-    servers = downloads.cache_dir() / "servers"
+    servers = cache_dir() / "servers"
     conda, debian = servers / "nats", servers / "nats-debian"
     if not downloads.is_installed(debian):
         try:

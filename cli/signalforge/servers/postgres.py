@@ -19,6 +19,7 @@ from signalforge import folders, processes
 from signalforge.processes import Account
 from signalforge.servers import downloads
 from signalforge_shared.errors import SignalForgeError
+from signalforge_shared.folders import cache_dir
 
 ADMIN = "signalforge_admin"
 MAJOR_VERSION = 18
@@ -40,7 +41,7 @@ _NOT_DURABLE = {"fsync": "off", "synchronous_commit": "off", "full_page_writes":
 
 def install() -> Path:
     """Return the folder of Postgres's programs, downloading them on first use."""
-    cache = downloads.cache_dir()
+    cache = cache_dir()
     if _account() and not _open_to_all(cache):
         # Postgres refuses to run as root, and its stand-in user cannot look into root's home.
         cache = _SYSTEM_CACHE

@@ -12,21 +12,23 @@ NO_EMBEDDINGS = "none"
 class CuratorSettings(Section):
     embedding_model: str = Field(default="Xenova/all-MiniLM-L6-v2", min_length=1)
     """An ONNX sentence model: its name on Hugging Face, or a folder. `none` uses words alone."""
-    embedding_cache: Path | None = None
-    """A file that keeps embeddings by their text, for replaying the same items many times."""
+    embedding_is_multilingual: bool = False
+    """Unless this is set, items in other scripts than Latin are compared by their words alone."""
+    weights: Path | None = None
+    """The local judge's grouping weights, as `signalforge train` writes them."""
     look_back_days: int = Field(default=30, ge=30, le=366)
     """How long a silent story can still be continued."""
     candidates: int = Field(default=5, ge=1, le=20)
     """The most stories that a model is offered for one item."""
-    page_size: int = Field(default=40, ge=1, le=500)
+    page_size: int = Field(default=50, ge=1, le=500)
     """The items in one call to a model."""
-    page_wait_minutes: float = Field(default=60, ge=0, le=1440)
+    page_wait_minutes: float = Field(default=120, ge=0, le=1440)
     """How long an item waits for its page to fill before a model sees it anyway."""
     deadline_minutes: float = Field(default=60, ge=0, le=1440)
-    """After an edition closes, how long the judges may take before the brief goes on without."""
+    """After an edition closes, how long the models may take before the brief goes on without."""
     join_threshold: float = Field(default=0.5, gt=0, lt=1)
     """How sure the local judge must be to put two of an edition's items in one story."""
     continue_threshold: float = Field(default=0.5, gt=0, lt=1)
     """How sure it must be that an item continues a story of an earlier edition."""
-    merge_threshold: float = Field(default=0.7, gt=0, le=1)
+    merge_threshold: float = Field(default=0.6, gt=0, le=1)
     """How sure it must be to merge two earlier stories. 1 never merges."""

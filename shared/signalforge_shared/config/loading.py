@@ -46,7 +46,7 @@ def override(settings: Settings, overrides: Mapping[str, Any]) -> Settings:
     """Lay a lineage's own settings over the user's. Tables merge; anything else is replaced."""
     if not overrides:
         return settings
-    data = _merge(settings.model_dump(exclude_unset=True), overrides)
+    data = _merge(settings.model_dump(), overrides)
     return _validate(data, Settings, "The lineage's settings", document="")
 
 

@@ -24,7 +24,8 @@ def describe(
         if problem["type"] == "missing" and problem["loc"][:-1] in misspelt:
             continue  # the suggestion for the unknown key already says it
         key = _written_part(problem["loc"], data)
-        place = f"{name}, line {line_of(document, key)}" if key and document else name
+        at_fault = [*key, "kind"] if problem["type"] == "union_tag_invalid" else key
+        place = f"{name}, line {line_of(document, at_fault)}" if key and document else name
         sentences.append(f"{place}: {_sentence(problem, key, model)}")
     return "\n".join(sentences)
 
@@ -37,16 +38,14 @@ def _sentence(problem: ErrorDetails, key: Key, model: type[BaseModel]) -> str:
             return f"unknown key {label}.{_suggestion(key[-1], _keys_at(model, problem['loc']))}"
         case "missing":
             return f"{label or 'the file'} needs the key {problem['loc'][-1]}."
-        case "union_tag_not_found":
-            return f"{label} needs the key {context['discriminator']}."
         case "union_tag_invalid":
             hint = _suggestion(context["tag"], re.findall("'(.*?)'", context["expected_tags"]))
-            return f"{label} has the unknown {context['discriminator']} {context['tag']!r}.{hint}"
+            return f"{label} has the unknown kind {context['tag']!r}.{hint}"
         case "tuple_type" | "list_type" if isinstance(problem["input"], dict):
             return f"{label} is a list: write [[{label}]] above each entry."
         case "tuple_type" | "list_type":
             return f"{label} should be a list, not {problem['input']!r}."
-        case "model_type" | "model_attributes_type":
+        case "model_type" | "model_attributes_type" | "union_tag_not_found":
             return f"{label} should be a table of keys, not {problem['input']!r}."
     message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")
     if message.startswith("should"):

@@ -1,5 +1,8 @@
 """The base of every table in the configuration, and the value types that they share."""
 
+import difflib
+import re
+import zoneinfo
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -23,4 +26,25 @@ def _web_address(value: str) -> str:
     return value
 
 
+def _time_zone(name: str) -> str:
+    try:
+        zoneinfo.ZoneInfo(name)
+    except (LookupError, ValueError, OSError):
+        near = difflib.get_close_matches(name, zoneinfo.available_timezones(), n=1)
+        example = near[0] if near else "Europe/Berlin"
+        raise ValueError(f'should be a time zone such as "{example}"') from None
+    return name
+
+
+def _variable(name: str) -> str:
+    # The message must not repeat the value, which is most likely the key itself.
+    if not re.fullmatch(r"[A-Za-z_][A-Za-z0-9_]*", name) or re.search(
+        r"[a-z].*\d.*[a-z].*\d", name
+    ):
+        raise ValueError("give the name of an environment variable here, and never the key itself")
+    return name
+
+
 WebAddress = Annotated[str, AfterValidator(_web_address)]
+TimeZone = Annotated[str, AfterValidator(_time_zone)]
+Variable = Annotated[str, AfterValidator(_variable)]

@@ -1,17 +1,18 @@
 """The top level of signalforge.toml."""
 
 import datetime
-import difflib
 import re
 import zoneinfo
+from functools import cached_property
 from typing import Literal
 
 import tzlocal
 from pydantic import Field, field_validator
 
+from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.config.models import ModelSettings
-from signalforge_shared.config.section import Section
+from signalforge_shared.config.section import Section, TimeZone
 from signalforge_shared.config.sources import SourceSettings
 
 Language = Literal["en", "zh-Hant"]
@@ -34,7 +35,7 @@ class Interest(Section):
 
 
 class Settings(Section):
-    timezone: str = Field(default_factory=_machine_timezone)
+    timezone: TimeZone = Field(default_factory=_machine_timezone)
     """An IANA name such as `Asia/Taipei`. The default is the machine's."""
     publish_at: datetime.time = datetime.time(6, 0)
     """The local time at which each day's edition closes."""
@@ -50,6 +51,10 @@ class Settings(Section):
     """Model judges, tried in order before the local judge."""
     interests: tuple[Interest, ...] = ()
     """Priors for ranking."""
+    research: tuple[ResearchSettings, ...] = ()
+    """Web search for a model curator."""
+    collector: CollectorSettings = CollectorSettings()
+    """How sources are fetched."""
     curator: CuratorSettings = CuratorSettings()
     """How items are searched and grouped."""
 
@@ -57,16 +62,10 @@ class Settings(Section):
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.timezone)
 
-    @field_validator("timezone")
-    @classmethod
-    def _known_timezone(cls, name: str) -> str:
-        try:
-            zoneinfo.ZoneInfo(name)
-        except (LookupError, ValueError, OSError):
-            near = difflib.get_close_matches(name, zoneinfo.available_timezones(), n=1)
-            example = near[0] if near else "Europe/Berlin"
-            raise ValueError(f'should be a time zone such as "{example}"') from None
-        return name
+    @cached_property
+    def watchlist(self) -> dict[str, SourceSettings]:
+        """The sources by id. One that is listed twice counts once."""
+        return {source.id: source for source in self.sources}
 
     @field_validator("publish_at", mode="before")
     @classmethod

@@ -20,6 +20,6 @@ class Fact(Record):
     source: str
     """The item's publisher, or the data source."""
     span: tuple[int, int] | None = None
-    """Where it was cut from the item's wording. None if a data source stated it."""
+    """Where it stands in the item's wording. None if a data source stated it apart from that."""
     series: str | None = None
     """Names a tracked number, whose readings continue one story."""

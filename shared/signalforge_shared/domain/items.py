@@ -17,6 +17,12 @@ class Item(Record):
     """The article's registered domain or, behind a redirector, the outlet that the entry names."""
     aggregator: bool = False
     """The publisher only passes on what others report, so it confirms nothing."""
+    firsthand: bool = False
+    """It comes from the subject itself: a release, a filing, a paper or a reading."""
+    series: str | None = None
+    """Names a tracked number, whose readings continue one story."""
+    routine: bool = False
+    """The tracked number has moved less than its source's `min_move`."""
     title: Untrusted
     text: Untrusted = Untrusted()
     """What the source gave, as plain text."""

@@ -64,9 +64,9 @@ def _text_problems(claim: DraftClaim, item: Item, evidence: Evidence) -> Iterato
     if placeholders.has_stray_braces(template):
         yield "unknown_fact", "Double braces may hold only a fact's id, as {{id}}."
         return
-    if claim.kind != "headline" and filled.text not in quote:
-        if len(sentences.split(filled.text)) > 1:
-            yield "structure", "Write one sentence. The next needs a claim and a quote of its own."
+    reworded = claim.kind != "headline" and filled.text not in quote
+    if reworded and len(sentences.split(filled.text)) > 1:
+        yield "structure", "Write one sentence. The next needs a claim and a quote of its own."
 
     source = evidence.reading(item)
     for place in filled.facts:

@@ -1,4 +1,4 @@
-"""The rules for any words that an editor writes: no link, and no number, name or date of its own."""
+"""The rules for all that an editor writes: no link, and no number, name or date of its own."""
 
 import re
 from collections.abc import Iterator
@@ -41,7 +41,8 @@ def problems(filled: Filled, source: Reading) -> Iterator[Problem]:
     for date in written:
         if not any(date.follows_from(known) for known in source.dates):
             yield "unknown_date", f'The date "{date.text}" is not in the source. Leave it out.'
-    settled = [(each.start, each.end) for each in (*filled.facts, *typed, *written)]
+    settled = [(each.start, each.end) for each in (*typed, *written)]
+    settled += [(place.start, place.end) for place in filled.facts]
     for name in dict.fromkeys(_unknown_names(text, source, settled)):
         yield (
             "unknown_name",

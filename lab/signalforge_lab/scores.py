@@ -1,0 +1,37 @@
+"""How well a grouping agrees with labels."""
+
+from collections import Counter
+from collections.abc import Hashable, Mapping
+from dataclasses import dataclass
+from statistics import fmean
+
+from signalforge_lab.corpus import Corpus
+
+
+@dataclass(frozen=True)
+class ItemScore:
+    precision: float
+    recall: float
+
+
+def by_item(corpus: Corpus, found: Mapping[str, str | None]) -> dict[str, ItemScore]:
+    """B-cubed, for each labelled item. An unlabelled item in a story lowers its precision."""
+    keys: dict[str, tuple[Hashable, Hashable]] = {}
+    for item, date in corpus.dates.items():
+        day = date if corpus.within_day else None
+        keys[item] = ((day, found.get(item) or ("alone", item)), (day, corpus.stories.get(item)))
+    found_sizes = Counter(ours for ours, _ in keys.values())
+    true_sizes = Counter(true for _, true in keys.values())
+    overlaps = Counter(keys.values())
+    return {
+        item: ItemScore(overlaps[key] / found_sizes[key[0]], overlaps[key] / true_sizes[key[1]])
+        for item, key in keys.items()
+        if item in corpus.stories
+    }
+
+
+def b_cubed(scores: Mapping[str, ItemScore]) -> tuple[float, float, float]:
+    """Precision, recall and F1."""
+    precision = fmean(score.precision for score in scores.values())
+    recall = fmean(score.recall for score in scores.values())
+    return precision, recall, 2 * precision * recall / (precision + recall)

@@ -1,0 +1,1 @@
+"""Reading RSS, Atom, JSON Feed and OPML as they are really served."""

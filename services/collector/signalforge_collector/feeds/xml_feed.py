@@ -1,0 +1,103 @@
+"""RSS 0.9 to 2.0 and Atom, through feedparser."""
+
+import datetime
+import io
+import re
+from collections import Counter
+from typing import Any
+
+import feedparser
+
+from signalforge_collector import markup, publishers
+from signalforge_collector.entries import Entry
+from signalforge_collector.failures import SourceError
+from signalforge_collector.feeds import dates
+from signalforge_collector.feeds.feed import Feed
+from signalforge_shared import addresses
+from signalforge_shared.untrusted import Untrusted, printable
+
+DEEPEST = 500
+
+_TAG = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)([\w:.-]+)[^<>]*?(/?)>", re.DOTALL)
+_REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|(\d+));")
+_ENTRY = re.compile(r"<(item|entry)[\s>]")
+_SHARED_LINK = re.compile(r"(?:Article|Comments) URL: http")
+
+
+def read(document: str, url: str, zone: datetime.tzinfo) -> Feed:
+    document = _REFERENCE.sub(_if_a_character, printable(document))
+    _require_shallow(document)
+    parsed = _parse(document)
+    originals, dropped = parsed.entries, Counter[str]()
+    starts = [entry.start() for entry in _ENTRY.finditer(document)]
+    if parsed.bozo and len(originals) < len(starts):
+        # A flaw such as an unclosed CDATA section swallows what follows, so read each entry alone.
+        head = document[: starts[0]]
+        pieces = zip(starts, [*starts[1:], len(document)], strict=True)
+        alone = [_parse(head + document[start:end]).entries[:1] for start, end in pieces]
+        originals = [entry for found in alone for entry in found]
+        dropped = +Counter(corrupt=len(starts) - len(originals))
+    language = parsed.feed.get("language")
+    entries = [_entry(original, url, zone, language) for original in originals]
+    return Feed(markup.title(parsed.feed.get("title", "")), entries, dropped, originals)
+
+
+def _parse(document: str) -> Any:
+    return feedparser.parse(
+        io.BytesIO(document.encode()),  # given a string, it might open it as a file or an address
+        # It is not told the address, or it would resolve opaque ids against it too.
+        response_headers={"content-type": "application/xml; charset=utf-8"},
+        sanitize_html=False,  # only the words are kept
+        resolve_relative_uris=False,
+    )
+
+
+def _entry(original: Any, url: str, zone: datetime.tzinfo, language: str | None) -> Entry:
+    fields = dict(original)  # feedparser's own lookup falls back from one key to another
+    links = [link for link in fields.get("links", []) if link.get("href")]
+    link = next((each["href"] for each in links if each.get("rel") == "alternate"), "")
+    enclosure = next((each["href"] for each in links if each.get("rel") == "enclosure"), "")
+    guid = fields.get("id", "")
+    link = addresses.clean(fields.get("feedburner_origlink") or link, url) or addresses.clean(guid)
+    details = [*fields.get("content", []), fields.get("summary_detail") or {}]
+    text = max(map(_words, details), key=lambda words: len(words.raw))
+    written = (fields.get(key, "") for key in ("published", "updated", "created"))
+    source, thread = fields.get("source", {}), addresses.clean(fields.get("comments", ""), url)
+    elsewhere = bool(thread) and publishers.domain_of(thread) != publishers.domain_of(link)
+    shared = bool(_SHARED_LINK.match(text.raw)) or (elsewhere and text.raw == "Comments")
+    return Entry(
+        external_id=guid,
+        url=link or addresses.clean(enclosure, url),
+        title=markup.title(fields.get("title", "")),
+        text=text or markup.from_unknown(fields.get("summary", "")),
+        published=next(filter(None, (dates.read(each, zone) for each in written)), None),
+        lang=language,
+        outlet=source.get("href") or source.get("title") or url,
+        discussions=(thread,) if elsewhere else (),
+        secondhand=shared,
+    )
+
+
+def _words(detail: dict[str, str]) -> Untrusted:
+    convert = markup.from_html if "html" in detail.get("type", "") else markup.from_unknown
+    return convert(detail.get("value", ""))
+
+
+def _if_a_character(reference: re.Match[str]) -> str:
+    """feedparser gives up on the whole feed at a reference to a code point that is none."""
+    digits = reference[1] or reference[2]
+    code = int(digits, 16 if reference[1] else 10) if len(digits) < 12 else 0
+    valid = code in (9, 10, 13) or 0x20 <= code < 0xD800 or 0xE000 <= code <= 0x10FFFF
+    return reference.group() if valid else ""
+
+
+def _require_shallow(document: str) -> None:
+    open_tags: list[str] = []
+    for closing, name, empty in _TAG.findall(document):
+        if closing and name in open_tags:
+            # Unescaped HTML leaves tags such as <br> open; they end with their parent.
+            del open_tags[len(open_tags) - 1 - open_tags[::-1].index(name) :]
+        elif name and not closing and not empty and name not in ("br", "img", "p", "li"):
+            open_tags.append(name)
+            if len(open_tags) > DEEPEST:
+                raise SourceError(f"The feed nests its elements more than {DEEPEST} deep.")

@@ -1,0 +1,1 @@
+"""Storing entries as items: each once, with its versions and its facts."""

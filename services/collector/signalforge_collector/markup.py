@@ -1,0 +1,84 @@
+"""Plain text from the HTML and Markdown that sources send."""
+
+import html
+import re
+
+import lxml.etree
+import lxml.html
+
+from signalforge_shared.untrusted import Untrusted, printable
+
+_LONGEST_TEXT = 100_000
+_LONGEST_TITLE = 1000
+_OPENING_WORDS = 100  # characters
+
+_BLOCKS = (
+    "address article aside blockquote br dd div dt figure footer h1 h2 h3 h4 h5 h6 header hr li "
+    "ol p pre section table td th tr ul"
+)
+_INLINE = "a abbr b big center cite code del em font i img ins mark q s small span strong sub sup u"
+_UNREAD = "script style figcaption noscript template iframe object svg button form"
+_NAMES = "|".join(f"{_BLOCKS} {_INLINE} {_UNREAD}".split())
+_TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>]*)?/?>", re.IGNORECASE)
+_CLOSED = re.compile(rf"</(?:{_NAMES})>|<(?:br|img|hr)\b[^<>]*>|<p>|<a href", re.IGNORECASE)
+_ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,8});")
+_BREAK = "\ue000"  # stands for the end of a block while white space is collapsed
+
+_MARKDOWN = [
+    (re.compile(pattern, re.MULTILINE), replacement)
+    for pattern, replacement in (
+        (r"^```[\s\S]*?(?:^```|\Z)|<!--[\s\S]*?(?:-->|\Z)|!\[[^\[\]]*\]\([^()]*\)", ""),
+        (r"\[([^\[\]]*)\]\([^()]*\)", r"\1"),
+        (r"^[ \t]*(?:#{1,6}|[-*+>]|\d+\.)[ \t]+|\*\*|`", ""),
+    )
+]
+
+
+def from_html(markup: str) -> Untrusted:
+    """One line for each paragraph."""
+    markup = printable(markup[: _LONGEST_TEXT * 10])
+    if "<" not in markup:
+        return plain(markup)
+    root = lxml.etree.fromstring(f"<div>{markup}".encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    lxml.etree.strip_elements(root, *_UNREAD.split(), lxml.etree.Comment, with_tail=False)
+    for block in root.iter(*_BLOCKS.split()):
+        block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
+    return plain(" ".join("".join(root.itertext()).split()).replace(_BREAK, "\n"))
+
+
+def from_markdown(text: str) -> Untrusted:
+    text = text[:_LONGEST_TEXT]
+    for pattern, replacement in _MARKDOWN:
+        text = pattern.sub(replacement, text)
+    return plain(_TAG.sub("", text))
+
+
+def from_unknown(text: str) -> Untrusted:
+    """For a field that should be plain text, and often is not."""
+    return from_html(text) if _CLOSED.search(text) else plain(text)
+
+
+def plain(text: str) -> Untrusted:
+    text = text[:_LONGEST_TEXT]
+    for _ in range(2):  # feeds often escape twice
+        text = _ENTITY.sub(lambda entity: html.unescape(entity.group()), text)
+    lines = (" ".join(line.split()) for line in printable(text).split("\n"))
+    return Untrusted("\n".join(filter(None, lines)))
+
+
+def title(text: str) -> Untrusted:
+    """One line. "The <dialog> element" keeps its brackets; a link around the words is removed."""
+    words = plain(text[: _LONGEST_TITLE * 10]).raw
+    if _CLOSED.search(words):
+        words = _TAG.sub("", re.sub(r"<br\s*/?>", " ", words))
+    return Untrusted(" ".join(words.split())[:_LONGEST_TITLE])
+
+
+def opening_words(text: Untrusted) -> Untrusted:
+    """A title for an entry that has none."""
+    line = text.raw.partition("\n")[0]
+    if sentence := re.match(r".{15,200}?(?:[.!?](?=\s[A-Z]|$)|[。！？])", line):
+        return Untrusted(sentence.group())
+    if len(line) <= _OPENING_WORDS:
+        return Untrusted(line)
+    return Untrusted((line[:_OPENING_WORDS].rpartition(" ")[0] or line[:_OPENING_WORDS]) + "…")

@@ -1,0 +1,34 @@
+"""The kinds of source, one file each."""
+
+from collections.abc import Callable
+from typing import Any
+
+from signalforge_collector.sources import (
+    arxiv,
+    coingecko,
+    feed,
+    fred,
+    github,
+    hackernews,
+    miniflux,
+    reddit,
+    sec_edgar,
+    semantic_scholar,
+    youtube,
+)
+from signalforge_collector.sources.interface import Harvests, Visit
+
+COLLECTORS: dict[str, Callable[[Any, Visit], Harvests]] = {
+    "arxiv": arxiv.collect,
+    "coingecko": coingecko.collect,
+    "feed": feed.collect,
+    "fred": fred.collect,
+    "github": github.collect,
+    "github_advisories": github.collect_advisories,
+    "hackernews": hackernews.collect,
+    "miniflux": miniflux.collect,
+    "reddit": reddit.collect,
+    "sec_edgar": sec_edgar.collect,
+    "semantic_scholar": semantic_scholar.collect,
+    "youtube": youtube.collect,
+}

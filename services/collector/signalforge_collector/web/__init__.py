@@ -1,0 +1,1 @@
+"""HTTP, with limits on what a server can make the collector do."""

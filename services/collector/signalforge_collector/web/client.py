@@ -1,0 +1,136 @@
+"""Requests with a deadline, a limit on redirects, and failures in plain words."""
+
+import asyncio
+import socket
+import ssl
+from collections.abc import Mapping
+from http.cookiejar import CookieJar, DefaultCookiePolicy
+from typing import Any
+
+import httpx
+
+from signalforge_collector.failures import SourceError
+from signalforge_collector.web import bodies, guard
+from signalforge_collector.web.replies import Reply
+from signalforge_shared.config.collector import CollectorSettings
+
+USER_AGENT = "SignalForge/1 (self-hosted feed reader)"
+MOST_REDIRECTS = 10
+
+_PERMANENT = (301, 308)
+_HARMLESS_HEADERS = ("accept", "user-agent", "if-none-match", "if-modified-since")
+
+
+class Web:
+    def __init__(
+        self,
+        limits: CollectorSettings,
+        *,
+        transport: httpx.AsyncBaseTransport | None = None,
+        resolver: guard.Resolver = guard.resolve,
+    ) -> None:
+        self.limits = limits
+        self._resolver = resolver
+        self._client = httpx.AsyncClient(
+            transport=transport,
+            headers={"user-agent": USER_AGENT, "accept-encoding": bodies.ENCODINGS},
+            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
+            timeout=None,  # one deadline covers the whole exchange instead
+            # Few sources share a host, and a connection to a pinned address must serve no other.
+            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+        )
+
+    async def close(self) -> None:
+        await self._client.aclose()
+
+    async def request(
+        self,
+        url: str,
+        *,
+        params: Mapping[str, str | int] | None = None,
+        headers: Mapping[str, str] | None = None,
+        json: Any = None,
+        form: Mapping[str, str] | None = None,
+        follow: bool = True,
+        found_in_content: bool = False,
+    ) -> Reply:
+        """GET, or POST if there is a body. Only an address that the user gave may be local."""
+        seconds = self.limits.timeout_seconds
+        method = "GET" if json is None and form is None else "POST"
+        try:
+            async with asyncio.timeout(seconds):
+                request = self._client.build_request(
+                    method, url, params=params, headers=headers, json=json, data=form
+                )
+                return await self._follow(request, follow and method == "GET", found_in_content)
+        except TimeoutError:
+            raise SourceError(f"The server did not answer within {seconds:g} seconds.") from None
+        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+            raise SourceError(_in_words(error)) from None
+
+    async def is_local(self, url: str) -> bool:
+        try:
+            await guard.public_addresses(httpx.URL(url).raw_host.decode(), self._resolver)
+        except guard.PrivateAddressError:
+            return True
+        except OSError:  # only a proxy can resolve it
+            pass
+        return False
+
+    async def _follow(self, request: httpx.Request, follow: bool, guarded: bool) -> Reply:
+        origin, statuses = request.url, list[int]()
+        while len(statuses) <= MOST_REDIRECTS:
+            url = request.url
+            if guarded:
+                await guard.pin(request, self._resolver)
+            response = await self._client.send(request, stream=True)
+            try:
+                if not (follow and response.has_redirect_location):
+                    return Reply(
+                        response.status_code,
+                        response.headers,
+                        await bodies.read(response, int(self.limits.max_body_mb * 1e6)),
+                        url=str(url),
+                        moved=bool(statuses) and all(each in _PERMANENT for each in statuses),
+                        next_page=response.links.get("next", {}).get("url"),
+                    )
+            finally:
+                await response.aclose()
+            statuses.append(response.status_code)
+            request = self._redirected(request, url, url.join(response.headers["location"]))
+            # A public site may not send us into the user's network either.
+            if not guarded and request.url.host != origin.host:
+                guarded = not await self.is_local(str(origin))
+        raise SourceError(f"The address redirects more than {MOST_REDIRECTS} times.")
+
+    def _redirected(self, request: httpx.Request, url: httpx.URL, to: httpx.URL) -> httpx.Request:
+        """Keys and logins follow a redirect only within their site, or from http to its https."""
+        same_site = url.netloc == to.netloc and to.scheme in (url.scheme, "https")
+        headers = {
+            name: value
+            for name, value in request.headers.items()
+            if name in _HARMLESS_HEADERS or (same_site and name != "host")
+        }
+        return self._client.build_request("GET", to, headers=headers)
+
+
+def _in_words(error: BaseException) -> str:
+    """The library's own messages can quote the address."""
+    cause: BaseException | None = error
+    while cause:
+        if isinstance(cause, socket.gaierror):
+            return "The host's name could not be resolved."
+        if isinstance(cause, ssl.SSLCertVerificationError):
+            return f"The site's certificate is not valid ({cause.verify_message})."
+        if isinstance(cause, ssl.SSLError):
+            return "A secure connection could not be made."
+        cause = cause.__cause__ or cause.__context__
+    if isinstance(error, httpx.ConnectError):
+        return "Could not connect to the server."
+    if isinstance(error, httpx.ProxyError):
+        return "The proxy would not pass the request on."
+    if isinstance(error, httpx.InvalidURL | httpx.UnsupportedProtocol | ValueError):
+        return (
+            "The address, a redirect from it, or its key has characters that HTTP does not allow."
+        )
+    return "The connection broke before the reply was complete."

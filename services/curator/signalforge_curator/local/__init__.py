@@ -1,0 +1,1 @@
+"""The local judge, which needs no key: small trained networks, and rules of wording."""

@@ -1,0 +1,1 @@
+"""Candidate search. Similarity only proposes; a judge decides."""
