@@ -92,7 +92,7 @@ def cross_validate(
     networks = [fit(examples, meaning=meaning, without_fold=fold) for fold in range(FOLDS)]
     results = {}
     for rehearsal in rehearsals:
-        corpus, unseen = rehearsal.corpus, {}
+        corpus, unseen = rehearsal.corpus, dict[str, scores.ItemScore]()
         for fold, found in enumerate(perform(rehearsal, networks, settings)):
             scored = scores.by_item(corpus, found)
             unseen |= {

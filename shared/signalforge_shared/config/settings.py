@@ -10,6 +10,7 @@ import tzlocal
 from pydantic import Field, field_validator
 
 from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
+from signalforge_shared import ids
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.config.section import Section, TimeZone
@@ -61,6 +62,10 @@ class Settings(Section):
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.timezone)
+
+    @property
+    def interests_version(self) -> str:
+        return ids.derive("v", *(interest.model_dump_json() for interest in self.interests))
 
     @cached_property
     def watchlist(self) -> dict[str, SourceSettings]:

@@ -9,7 +9,7 @@ from signalforge_shared.untrusted import Untrusted
 
 ClaimKind = Literal["headline", "happened", "changed"]
 
-LOCAL_EDITOR = "local"
+LOCAL_JUDGE = "local"
 
 
 class DraftClaim(Record):

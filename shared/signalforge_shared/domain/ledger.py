@@ -1,5 +1,6 @@
 """The ledger: what changed in a story, and what shows it."""
 
+from collections.abc import Iterable
 from enum import StrEnum
 
 from signalforge_shared.domain.record import Record
@@ -40,3 +41,30 @@ class LedgerEntry(Record):
     importance: float
     confidence: float
     judge: str
+
+
+_PRECEDENCE = (
+    ChangeType.REVERSAL,
+    ChangeType.RESOLUTION,
+    ChangeType.CONFIRMATION,
+    ChangeType.ESCALATION,
+    ChangeType.UPDATE,
+    ChangeType.RUMOR,
+)
+_SETTLING = (ChangeType.NEW, ChangeType.CONFIRMATION, ChangeType.REVERSAL, ChangeType.RESOLUTION)
+
+
+def is_unsettled(changes: Iterable[ChangeType]) -> bool:
+    """Whether a story with these entries is still no more than a rumour."""
+    seen = set(changes)
+    return ChangeType.RUMOR in seen and seen.isdisjoint(_SETTLING)
+
+
+def story_type(changes: Iterable[ChangeType], *, first_edition: bool) -> ChangeType:
+    """A story's type in an edition, from its entries in that edition."""
+    seen = set(changes)
+    if first_edition:
+        return ChangeType.RUMOR if is_unsettled(seen) else ChangeType.NEW
+    if ChangeType.NEW in seen:  # a newer story was merged into it
+        seen.add(ChangeType.UPDATE)
+    return next((each for each in _PRECEDENCE if each in seen), ChangeType.NO_MATERIAL_CHANGE)

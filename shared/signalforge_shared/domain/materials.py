@@ -13,6 +13,10 @@ from signalforge_shared.domain.trends import Trend
 from signalforge_shared.untrusted import Untrusted
 
 
+HeldBack = Literal["no_material_change", "shopping", "round_up", "same_event", "muted", "rank"]
+"""Why a story was not offered to the editor."""
+
+
 class Degradation(Record):
     """Something that made a brief weaker than it should be."""
 
@@ -32,7 +36,7 @@ class Counts(Record):
 class RankReason(Record):
     """One cause of a story's rank. Code puts it into words."""
 
-    code: Literal["coverage", "change", "primary_source", "interest", "carried_over"]
+    code: Literal["coverage", "change", "primary_source", "interest", "carried_over", "followed"]
     count: int | None = None
     subject: str | None = None
     """The interest's topic, or the primary source's name."""
@@ -56,8 +60,12 @@ class StoryMaterials(Record):
     reasons: tuple[RankReason, ...] = ()
     publishers: int
     """Independent publishers among its items in this edition."""
+    independent: tuple[str, ...] = ()
+    """Their names."""
     item_ids: tuple[str, ...]
-    """The attached items, which alone may be cited for it; the most representative first."""
+    """The attached items, which alone may be cited for it. The first has its latest state."""
+    angle_of: str | None = None
+    """A story ranked above it that is about the same event. The two are never both must-know."""
     changes: tuple[LedgerEntry, ...]
     """The material changes that no brief has carried, oldest first."""
     last_reported: Reported | None = None
@@ -78,3 +86,5 @@ class Materials(Record):
     curators: tuple[str, ...] = ()
     """The judges that decided the edition's items."""
     degraded: tuple[Degradation, ...] = ()
+    policies: dict[str, str] = {}
+    """The versions of the policies and interests under which they were decided."""

@@ -1,5 +1,6 @@
 """A trend: a theme that recurs over days in stories too small to lead."""
 
+import datetime
 from typing import Literal
 
 from signalforge_shared.domain.record import Record
@@ -10,6 +11,7 @@ class TrendStory(Record):
     story_id: str
     title: Untrusted
     url: str
+    date: datetime.date
 
 
 class Trend(Record):

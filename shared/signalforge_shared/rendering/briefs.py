@@ -4,7 +4,7 @@ import datetime
 from dataclasses import dataclass
 
 from signalforge_shared.domain.briefs import Brief, BriefStory, Claim, Source
-from signalforge_shared.domain.drafts import LOCAL_EDITOR, DraftClaim, DraftStory, Submission
+from signalforge_shared.domain.drafts import LOCAL_JUDGE, DraftClaim, DraftStory, Submission
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
@@ -43,12 +43,12 @@ def render(
         trends=materials.trends,
         counts=materials.counts,
         degraded=(*materials.degraded, *submission.degraded),
-        curator=", ".join(materials.curators) or LOCAL_EDITOR,
+        curator=", ".join(materials.curators) or LOCAL_JUDGE,
         editor=submission.judge,
         quiet=quiet,
         summary=_summary(materials, quiet, say),
-        note=say("note") if submission.judge == LOCAL_EDITOR and not submission.stood_in else "",
-        policies=submission.policies,
+        note=say("note") if submission.judge == LOCAL_JUDGE and not submission.stood_in else "",
+        policies=materials.policies | submission.policies,
     )
 
 

@@ -23,8 +23,8 @@ def why_here(
 
 
 def _reason(reason: RankReason, say: Phrases) -> str:
-    if reason.code == "carried_over":
-        return say("why_carried_over")
+    if reason.code in ("carried_over", "followed"):
+        return say(f"why_{reason.code}")
     if reason.code == "primary_source" and not reason.subject:
         return say("why_primary_source_unnamed")
     if reason.code in ("primary_source", "interest") and reason.subject:
@@ -35,10 +35,7 @@ def _reason(reason: RankReason, say: Phrases) -> str:
 def _coverage(
     story: StoryMaterials, items: Sequence[Item], materials: Materials, say: Phrases
 ) -> str:
-    # The same text at another address is not an independent report.
-    originals = {item.text.raw or item.title.raw: item for item in reversed(items)}.values()
-    reporting = [item for item in items if item in originals and not item.aggregator]
-    names = list(dict.fromkeys(item.publisher for item in reporting or items))
+    names = list(story.independent) or [items[0].publisher]
     if story.publishers <= 1:
         return say("why_single", name=names[0])
     rivals = [other.publishers for other in materials.stories if other is not story]

@@ -59,12 +59,18 @@ def _outline_problems(draft: Draft, evidence: Evidence) -> Iterator[tuple[str, s
     if evidence.stories and not draft.stories:
         yield "stories", "The materials have news, so tell at least the must-know stories."
     flags = [story.must_know for story in draft.stories]
-    fewest = min(FEWEST_MUST_KNOW, len(flags))
+    fewest = min(FEWEST_MUST_KNOW, len({evidence.event_of(each.story_id) for each in draft.stories}))
     if not fewest <= sum(flags) <= MOST_MUST_KNOW:
         yield "stories", f"Mark from {fewest} to {MOST_MUST_KNOW} stories as must-know."
     for place in range(1, len(flags)):
         if flags[place] and not flags[place - 1]:
             yield f"stories[{place}].must_know", "Put the must-know stories first."
+    leading: set[str] = set()
+    for place, story in enumerate(draft.stories):
+        if story.must_know and story.story_id in evidence.stories:
+            if (event := evidence.event_of(story.story_id)) in leading:
+                yield f"stories[{place}].must_know", "Another must-know story is about this event."
+            leading.add(event)
     if len(draft.lead) > LONGEST_LEAD or (draft.stories and not draft.lead):
         yield "lead", f"Write a lead of 1 to {LONGEST_LEAD} sentences."
 

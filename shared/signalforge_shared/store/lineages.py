@@ -7,7 +7,7 @@ from typing import Any
 
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
-from signalforge_shared.database.connections import Database
+from signalforge_shared.database.connections import Connection, Database
 from signalforge_shared.errors import BadInputError
 
 DEFAULT = "default"
@@ -60,3 +60,9 @@ async def settings(database: Database, name: str, users: Settings) -> Settings:
     if overrides is None:
         raise UnknownLineageError(name)
     return loading.override(users, overrides)
+
+
+async def try_writing(connection: Connection, name: str) -> bool:
+    """Become the one writer of a lineage's ledger, until the connection is closed or released."""
+    query = "SELECT pg_try_advisory_lock(hashtext('signalforge.ledger'), hashtext($1))"
+    return bool(await connection.fetchval(query, name))

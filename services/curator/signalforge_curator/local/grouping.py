@@ -53,7 +53,7 @@ def group(
     strong = edges.likeness > _FAINTEST_LIKENESS
     near = {stories[row] for row in edges.target[strong]} - {None}
     rows = np.array(sorted({*undecided, *(r for r, story in enumerate(stories) if story in near)}))
-    usable = strong & np.isin(edges.target, rows)
+    usable = strong & np.isin(edges.source, undecided) & np.isin(edges.target, rows)
     local = Edges(
         np.searchsorted(rows, edges.source[usable]),
         np.searchsorted(rows, edges.target[usable]),

@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 from pydantic import BaseModel
+from scipy.special import expit
 
 Matrix = NDArray[np.float64]
 
@@ -19,5 +20,4 @@ class Network(BaseModel):
     def probability(self, features: dict[str, Matrix]) -> Matrix:
         columns = np.column_stack([features[name] for name in self.inputs])
         active = np.maximum(columns @ np.array(self.hidden) + self.hidden_bias, 0)
-        logits: Matrix = np.clip(active @ np.array(self.output) + self.output_bias, -30, 30)
-        return 1 / (1 + np.exp(-logits))
+        return np.asarray(expit(active @ np.array(self.output) + self.output_bias))

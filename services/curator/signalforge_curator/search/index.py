@@ -41,7 +41,8 @@ class Index:
         self.embedded = np.array([profile.embedding is not None for profile in profiles], bool)
         self.embeddings = _stacked(profiles)
         self._rarities = [self._rarity(channel) for channel in range(len(CHANNELS))]
-        self._by_word = self.vectors(WORDS, profiles).T.tocsr()
+        self._words = self.vectors(WORDS, profiles)
+        self._by_word = self._words.T.tocsr()
 
     def vectors(self, channel: int, profiles: Sequence[Profile]) -> "Sparse":
         """A row of length 1 for each profile, in which a rare slot weighs more."""
@@ -67,6 +68,14 @@ class Index:
             return by_words
         both = np.outer([query.embedding is not None for query in queries], self.embedded)
         return np.where(both, (by_words + meanings @ self.embeddings.T) / 2, by_words)
+
+    def likeness_between(self, rows: Sequence[int], others: Sequence[int]) -> Floats:
+        ours, theirs = self._words[np.array(rows)], self._words[np.array(others)]
+        used = np.unique(ours.indices)
+        by_words: Floats = _within(ours, used) @ _within(theirs, used).T
+        both = np.outer(self.embedded[list(rows)], self.embedded[list(others)])
+        by_meaning = self.embeddings[list(rows)] @ self.embeddings[list(others)].T
+        return np.where(both, (by_words + by_meaning) / 2, by_words)
 
     def neighbours(self, rows: Sequence[int], count: int) -> Edges:
         """The items that are most like each of these."""
@@ -101,3 +110,12 @@ def _stacked(profiles: Sequence[Profile]) -> Floats:
         if profile.embedding is not None:
             stacked[row] = profile.embedding
     return stacked
+
+
+def _within(vectors: "Sparse", columns: NDArray[np.int32]) -> Floats:
+    """Just these columns, dense. Slicing would set aside memory for all the million."""
+    dense = np.zeros((vectors.shape[0], len(columns)), np.float32)
+    owners = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))
+    kept = np.isin(vectors.indices, columns)
+    dense[owners[kept], np.searchsorted(columns, vectors.indices[kept])] = vectors.data[kept]
+    return dense

@@ -63,10 +63,9 @@ def is_latin(item: Item) -> bool:
     return len(_NOT_LATIN.findall(opening)) * 8 < len(opening)
 
 
-def of(item: Item, embedding: Vector | None, key_names: Sequence[str] = ()) -> Profile:
-    """`key_names` are a model's English names for the item's story, whatever its language."""
+def of(item: Item, embedding: Vector | None) -> Profile:
     headline, lead = gist(item)
-    text = " ".join((headline, lead, *key_names))
+    text = f"{headline} {lead}"
     slots = (
         hashed(words.terms(text)),
         hashed(words.terms(headline)),

@@ -5,16 +5,29 @@ CREATE TABLE edition_stories (
     lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
     rank integer NOT NULL,
     score double precision NOT NULL,
-    change_type text NOT NULL,
+    change_type text NOT NULL,  -- from this edition's entries alone
     title text NOT NULL,
+    url text NOT NULL,
     items integer NOT NULL,
     publishers integer NOT NULL,
+    terms text[] NOT NULL,      -- what search finds it by
     reasons jsonb NOT NULL DEFAULT '[]',
     held_back text,  -- why it was kept out of the materials, if it was
     PRIMARY KEY (edition_id, story_id)
 );
 CREATE INDEX edition_stories_by_story ON edition_stories (story_id);
 CREATE INDEX edition_stories_by_rank ON edition_stories (edition_id, rank);
+
+CREATE INDEX edition_stories_by_term ON edition_stories USING gin (terms) WITH (fastupdate = off);
+
+CREATE TABLE trend_proposals (
+    id bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
+    edition_id bigint NOT NULL REFERENCES editions ON DELETE CASCADE,
+    label text NOT NULL,
+    story_ids text[] NOT NULL,
+    judge text NOT NULL
+);
 
 -- Each trend as it stood in each edition.
 CREATE TABLE trend_days (
@@ -34,6 +47,6 @@ CREATE TABLE materials (
     frozen_at timestamptz NOT NULL DEFAULT clock_timestamp()
 );
 
-GRANT SELECT, INSERT ON edition_stories, trend_days, materials TO sf_curator;
+GRANT SELECT, INSERT ON edition_stories, trend_proposals, trend_days, materials TO sf_curator;
 GRANT SELECT ON materials TO sf_editor, sf_validator;
 GRANT SELECT ON edition_stories, trend_days TO sf_validator, sf_reader;

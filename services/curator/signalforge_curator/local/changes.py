@@ -1,0 +1,99 @@
+"""What an item changed in its story: first whether it says anything new, and then of what kind."""
+
+from signalforge_curator import standing
+from signalforge_curator.judge import Finding
+from signalforge_curator.local import cues, novelty
+from signalforge_curator.local.cues import Cue
+from signalforge_curator.local.novelty import Held, Novelty
+from signalforge_curator.search import profiles
+from signalforge_shared.domain.items import Item
+from signalforge_shared.domain.ledger import ChangeType, is_unsettled
+from signalforge_shared.text import quantities
+from signalforge_shared.untrusted import Untrusted
+
+
+def opening(item: Item) -> Finding:
+    return Finding(change_type=ChangeType.RUMOR if cues.is_hedged(item) else ChangeType.NEW)
+
+
+def assess(item: Item, weighed: Novelty, held: Held) -> tuple[Finding, str]:
+    """The finding for an item that joins a story, and why."""
+    chance = development_chance(weighed)
+    change, why = _kind(item, weighed, held, chance > 0.5)
+    if change == ChangeType.NO_MATERIAL_CHANGE:
+        return Finding(change_type=change, confidence=max(0.5, 1 - chance)), why
+    finding = Finding(change_type=change, quote=Untrusted(weighed.statement), confidence=max(0.5, chance))
+    return finding, why
+
+
+def development_chance(weighed: Novelty) -> float:
+    f = weighed.features
+    return float(f["headline_unheld"] + 0.3 * f["new_figure"] + 0.2 * f["new_turn"] - 0.5 * f["comment"])
+
+
+def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[ChangeType, str]:
+    if item.series:
+        if item.routine:
+            return ChangeType.NO_MATERIAL_CHANGE, "The move is routine."
+        return ChangeType.UPDATE, "The tracked number has moved."
+    if standing.filler_kind(item):
+        return ChangeType.NO_MATERIAL_CHANGE, "It is shopping or a round-up."
+    if settling := _settling(item, weighed, held, develops):
+        return settling
+    if weighed.is_copy or not develops:
+        return ChangeType.NO_MATERIAL_CHANGE, "It says nothing that the story does not hold."
+    said = weighed.statement
+    adds = f"It adds {', '.join(weighed.news[:4])}." if weighed.news else "It makes a new statement."
+    if cues.is_hedged(item):
+        return ChangeType.RUMOR, f"{adds} No named source settles it."
+    turns = (
+        (Cue.REVERSAL, ChangeType.REVERSAL),
+        (Cue.ESCALATION, ChangeType.ESCALATION),
+        (Cue.RESOLUTION, ChangeType.RESOLUTION),
+    )
+    for cue, change in turns:
+        if (phrases := novelty.new_cues(cue, said, held)) and _has_happened(said, phrases[0]):
+            return change, f"{adds} It says “{phrases[0]}”."
+    if weighed.new_figure and _harm_has_grown(said, held):
+        return ChangeType.ESCALATION, f"{adds} The harm has grown."
+    return ChangeType.UPDATE, adds
+
+
+def _settling(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[ChangeType, str] | None:
+    """Whether the item confirms or denies what was in doubt. Repeating it does neither."""
+    types = [change for change, _ in held.changes]
+    in_doubt = is_unsettled(types) or types[-1:] == [ChangeType.RUMOR]
+    one_publisher = len(held.slots[profiles.CHANNELS.index("publisher")]) == 1
+    if not (in_doubt or (one_publisher and set(types) <= {ChangeType.NEW, ChangeType.UPDATE})):
+        return None
+    headline, lead = profiles.gist(item)
+    earlier = " ".join(quote for _, quote in held.changes[-3:])
+    denials = cues.found(Cue.DENIAL, headline) if not cues.found(Cue.DENIAL, earlier) else []
+    if denials and not weighed.is_copy and (is_unsettled(types) or develops):
+        return ChangeType.REVERSAL, f"It contradicts the earlier report: “{denials[0]}”."
+    if cues.is_hedged(item) or item.aggregator or denials:
+        return None
+    telling = f"{headline} {lead[:250]}" if is_unsettled(types) else headline
+    if phrases := novelty.new_cues(Cue.CONFIRMATION, telling, held):
+        return ChangeType.CONFIRMATION, f"It says “{phrases[0]}”."
+    if not is_unsettled(types) or weighed.is_copy or cues.found(Cue.COMMENT, item.title.raw):
+        return None
+    if standing.is_primary(item, earlier):
+        return ChangeType.CONFIRMATION, f"It comes from the subject itself, {item.publisher}."
+    phrases = novelty.new_cues(Cue.OFFICIAL, telling, held)
+    if phrases and _has_happened(telling, phrases[0]):
+        return ChangeType.CONFIRMATION, f"It says “{phrases[0]}”, without a hedge."
+    return None
+
+
+def _has_happened(sentence: str, phrase: str) -> bool:
+    before = sentence[: sentence.find(phrase)]
+    return not cues.found(Cue.PROSPECT, before) and not cues.found(Cue.DENIAL, before)
+
+
+def _harm_has_grown(sentence: str, held: Held) -> bool:
+    if not cues.found(Cue.HARM, sentence):
+        return False
+    earlier = [quote for _, quote in held.changes if cues.found(Cue.HARM, quote)]
+    known = [each.value for quote in earlier for each in quantities.find(quote)]
+    return max((each.value for each in quantities.find(sentence)), default=0) > max(known, default=0)

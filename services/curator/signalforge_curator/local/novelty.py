@@ -1,0 +1,129 @@
+"""How much an item says that its story does not already hold."""
+
+import re
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from signalforge_curator.local import cues
+from signalforge_curator.local.cues import Cue
+from signalforge_curator.search import profiles
+from signalforge_curator.search.index import Index
+from signalforge_curator.search.profiles import CHANNELS, Profile, slot_of
+from signalforge_shared.domain.items import Item
+from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.text import quantities, statements, words
+
+_WORDS, _TITLE, _NAMES, _NUMBERS = map(CHANNELS.index, ("words", "title", "names", "numbers"))
+_SENTENCES_READ = 3
+
+
+@dataclass
+class Held:
+    """What a story holds: its items, and its material changes with their quotes."""
+
+    profiles: list[Profile] = field(default_factory=list)
+    changes: list[tuple[ChangeType, str]] = field(default_factory=list)
+    slots: dict[int, set[int]] = field(default_factory=lambda: {c: set() for c in range(len(CHANNELS))})
+
+    def add(self, profile: Profile) -> None:
+        self.profiles.append(profile)
+        for channel in (_WORDS, _TITLE, _NAMES, _NUMBERS, CHANNELS.index("publisher")):
+            self.slots[channel].update(profile.slots[channel].tolist())
+
+    def has(self, channel: str, token: str) -> bool:
+        return slot_of(token) in self.slots[CHANNELS.index(channel)]
+
+    def has_words(self, phrase: str) -> bool:
+        return all(self.has("words", term) for term in words.terms(phrase))
+
+
+@dataclass(frozen=True)
+class Novelty:
+    statement: str
+    """The item's words that best show what is new."""
+    news: list[str]
+    """The names and numbers in it that the story lacks."""
+    new_figure: bool
+    is_copy: bool
+    features: dict[str, float]
+
+
+def weigh(item: Item, profile: Profile, held: Held, index: Index) -> Novelty:
+    headline = statements.headline(item.title.raw).text
+    opening = [each.text for each in statements.of(item.title.raw, item.text.raw[:1000])]
+    said = [headline, *opening[:_SENTENCES_READ]]
+    figures = [new_figures(sentence, held) for sentence in said]
+    shares = [_unheld_share(sentence, held, index) for sentence in said]
+    names = [name for key, name in profiles.names_in(headline).items() if not held.has("words", key)]
+    names = [] if words.is_chinese(headline) else names
+    meaning, wording = _nearest(profile, held)
+    whole = 1 - words.share(frozenset(profile.slots[_WORDS].tolist()), frozenset(held.slots[_WORDS]))
+    turns = (Cue.REVERSAL, Cue.RESOLUTION, Cue.ESCALATION, Cue.CONFIRMATION, Cue.DENIAL)
+    features = {
+        "headline_unheld": shares[0],
+        "headline_untitled": _unheld_share(headline, held, index, "title"),
+        "text_unheld": whole,
+        "new_names": min(len(names), 2),
+        "new_figure": bool(figures[0]),
+        "nearest_meaning": meaning,
+        "nearest_wording": wording,
+        "held": np.log(len(held.profiles)),
+        "later_day": profile.day - held.profiles[0].day > 0.5,
+        "new_turn": any(new_cues(cue, headline, held) for cue in turns),
+        "new_action": bool(new_cues(Cue.ACTION, headline, held)),
+        "comment": bool(cues.found(Cue.COMMENT, item.title.raw)),
+    }
+    # The headline, unless it is old news and a later sentence is not.
+    best = max(range(len(said)), key=lambda at: shares[at] + 0.3 * bool(figures[at]))
+    at = best if shares[0] < 0.1 and not figures[0] else 0
+    return Novelty(
+        statement=said[at],
+        news=[*figures[at], *names] if at == 0 else figures[at],
+        new_figure=bool(figures[at]),
+        is_copy=whole < 0.05 and shares[0] == 0 and not any(figures),
+        features={name: float(value) for name, value in features.items()},
+    )
+
+
+def new_cues(cue: Cue, text: str, held: Held) -> list[str]:
+    return [phrase for phrase in cues.found(cue, text) if not held.has_words(phrase)]
+
+
+def new_figures(sentence: str, held: Held) -> list[str]:
+    """The quantities whose digits the story lacks, however they were written or rounded."""
+    return [
+        quantity.text
+        for quantity in quantities.find(sentence)
+        if not quantity.vague
+        and not any(held.has("numbers", form) for form in _forms(quantity))
+        and not any(_rounds(quantity, quote) for _, quote in held.changes[-20:])
+    ]
+
+
+def _forms(quantity: quantities.Quantity) -> list[str]:
+    plain = f"{abs(quantity.value).normalize():f}"
+    return [plain, *profiles.numbers_in(quantity.text)]
+
+
+def _rounds(quantity: quantities.Quantity, quote: str) -> bool:
+    """"Nearly 500" repeats 487; 12 does not repeat 11."""
+    round_figure = bool(re.fullmatch(r"[1-9]\d?0+", f"{quantity.value:f}"))
+    slack = abs(quantity.value) / 12 if round_figure and quantity.value >= 100 else 0
+    return any(abs(known.value - quantity.value) <= slack for known in quantities.find(quote))
+
+
+def _unheld_share(sentence: str, held: Held, index: Index, channel: str = "words") -> float:
+    weights = {term: index.rarity("words", term) for term in words.terms(sentence)}
+    unheld = sum(weight for term, weight in weights.items() if not held.has(channel, term))
+    return unheld / (sum(weights.values()) or 1)
+
+
+def _nearest(profile: Profile, held: Held) -> tuple[float, float]:
+    """How like the item the most alike of the story's items is, in meaning and in words."""
+    own = set(profile.slots[_TITLE].tolist())
+    recent = held.profiles[-300:]
+    shared = (len(own.intersection(each.slots[_WORDS].tolist())) for each in recent)
+    meanings = [each.embedding for each in recent if each.embedding is not None]
+    meaning = np.max(np.array(meanings) @ profile.embedding) if meanings and profile.embedding is not None else -1
+    return float(meaning), max(shared) / (len(own) or 1)
