@@ -1,13 +1,12 @@
 """What a judge may answer."""
 
-from typing import TYPE_CHECKING, Protocol
+from typing import Protocol
 
+from signalforge_curator.memory import Memory
+from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
-
-if TYPE_CHECKING:
-    from signalforge_curator.tools import Tools
 
 
 class Finding(Record):
@@ -42,17 +41,12 @@ class Signature(Record):
     interests_version: str | None = None
 
 
-class RefusedError(Exception):
-    """A tool was called wrongly. The message tells the judge what to fix."""
-
-
-class JudgeUnavailableError(Exception):
-    """The judge cannot go on. The message goes into the brief, and the next judge takes over."""
-
-
 class Judge(Protocol):
     @property
-    def signature(self) -> Signature: ...
+    def name(self) -> str: ...
 
-    async def decide(self, tools: "Tools") -> None:
-        """Decide the items that are waiting. Those that it leaves go to the next judge."""
+    async def decide(self, connection: Connection, memory: Memory, *, closing: bool) -> None:
+        """Decide the waiting items through Tools. Those that it leaves go to the next judge.
+
+        `closing` means that the edition is sealed, so no item may wait for a fuller page.
+        """

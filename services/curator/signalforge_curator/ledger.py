@@ -97,7 +97,8 @@ async def _append_entries(
     known = await changes_of(transaction, {v.story_id or "" for v in placed if not v.opens})
     latest = {story_id: changes[-1].id for story_id, changes in known.items()}
     numbers = await transaction.fetch(
-        "SELECT nextval('ledger_entries_id_seq') FROM generate_series(1, $1) ORDER BY 1", len(placed)
+        "SELECT nextval('ledger_entries_id_seq') FROM generate_series(1, $1) ORDER BY 1",
+        len(placed),
     )
     rows = []
     for (number,), verdict in zip(numbers, placed, strict=True):
@@ -105,7 +106,13 @@ async def _append_entries(
         assert finding
         assert verdict.story_id
         where = (number, edition.lineage, edition.id, verdict.story_id)
-        what = (finding.change_type, finding.what_is_new.raw, item.id, item.version, finding.quote.raw)
+        what = (
+            finding.change_type,
+            finding.what_is_new.raw,
+            item.id,
+            item.version,
+            finding.quote.raw,
+        )
         weighing = (latest.get(verdict.story_id), finding.importance, finding.confidence)
         rows.append((*where, *what, *weighing, signature.judge))
         if finding.change_type != ChangeType.NO_MATERIAL_CHANGE:
@@ -116,7 +123,9 @@ async def _append_entries(
     )
 
 
-async def record_failures(database: Database, edition: Edition, items: Iterable[Item], cause: str) -> None:
+async def record_failures(
+    database: Database, edition: Edition, items: Iterable[Item], cause: str
+) -> None:
     await database.executemany(
         """
         INSERT INTO decisions (lineage, edition_id, item_id, version, outcome, judge, reason)

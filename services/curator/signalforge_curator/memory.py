@@ -44,7 +44,9 @@ class Memory:
     """Pairs of stories that the user has separated."""
 
     @classmethod
-    async def load(cls, connection: Connection, shelf: Shelf, edition: Edition, settings: Settings) -> Self:
+    async def load(
+        cls, connection: Connection, shelf: Shelf, edition: Edition, settings: Settings
+    ) -> Self:
         now = await lineages.now(connection, edition.lineage)
         decided = await connection.fetch(
             """
@@ -79,7 +81,9 @@ class Memory:
             now,
             await asyncio.to_thread(Index, profiles),
             stories=[story_of.get((each.item_id, each.version)) for each in profiles],
-            waiting={item.id: item for item in await items.load(connection, edition.lineage, versions)},
+            waiting={
+                item.id: item for item in await items.load(connection, edition.lineage, versions)
+            },
             bound={row["item_id"]: row["story_id"] for row in waiting if row["story_id"]},
             tracked={row["story_id"] for row in decided if row["series"]},
             apart=set(),
@@ -116,12 +120,29 @@ class Memory:
             self.rows_of[story_id].append(self.row_of[item_id])
             self.stories[self.row_of[item_id]] = story_id
 
+    async def catch_up(self, connection: Connection) -> None:
+        """A judge that was stopped in the middle of a commit may have decided more than we know."""
+        rows = await connection.fetch(
+            """
+            SELECT item_id, story_id FROM unnest($2::text[]) item_id LEFT JOIN placements USING (item_id)
+            WHERE item_id NOT IN (SELECT item_id FROM waiting_items($1))
+            """,
+            self.edition.id,
+            list(self.waiting),
+        )
+        for row in rows:
+            self.settle(row["item_id"], row["story_id"])
+
     def merge(self, story_id: str, survivor: str) -> None:
         for row in self.rows_of.pop(story_id, []):
             self.stories[row] = survivor
             self.rows_of[survivor].append(row)
-        self.bound = {item: survivor if old == story_id else old for item, old in self.bound.items()}
-        self.apart = {frozenset(survivor if s == story_id else s for s in pair) for pair in self.apart}
+        self.bound = {
+            item: survivor if old == story_id else old for item, old in self.bound.items()
+        }
+        self.apart = {
+            frozenset(survivor if s == story_id else s for s in pair) for pair in self.apart
+        }
 
     def candidates(self, queries: Sequence[Profile], limit: int) -> list[list[Candidate]]:
         """The stories that are most like each query, among those that exist now."""
@@ -143,4 +164,6 @@ def ranked(likenesses: Iterable[tuple[str | None, float]], limit: int) -> list[C
             break
         if story:
             best.setdefault(story, score)
-    return [Candidate(story_id=story, score=round(min(score, 1), 3)) for story, score in best.items()]
+    return [
+        Candidate(story_id=story, score=round(min(score, 1), 3)) for story, score in best.items()
+    ]

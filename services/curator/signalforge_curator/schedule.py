@@ -45,7 +45,9 @@ class Schedule:
             list(settings.watchlist),
         )
         assert round_
-        collected = round_["visited"] == len(settings.watchlist) or now - self._due_since > _PATIENCE
+        collected = (
+            round_["visited"] == len(settings.watchlist) or now - self._due_since > _PATIENCE
+        )
         # A first brief with no source behind it would only stand in the way of a real one.
         if collected and (last or round_["answered"]):
             async with transaction(self._pool) as connection:

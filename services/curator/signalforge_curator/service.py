@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 
-from signalforge_curator import chain, sitting
+from signalforge_curator import sitting
 from signalforge_curator.closing import freezing
 from signalforge_curator.memory import Memory
 from signalforge_curator.schedule import Schedule
@@ -40,6 +40,7 @@ class Curator:
     def __init__(self, service: Service) -> None:
         self._service = service
         self._pool = service.pool
+        self._config_file = service.config.path
         self._schedule = Schedule(service.pool)
         self._embedders = Embedders()
         self._shelves: dict[bool, Shelf] = {}  # the user's, and the latest other lineage's
@@ -47,7 +48,9 @@ class Curator:
         self._rests: defaultdict[tuple[int, str], float] = defaultdict(float)
 
     async def keep_schedule(self) -> None:
-        await self._schedule.keep(self._service.config.current(), datetime.datetime.now(datetime.UTC))
+        await self._schedule.keep(
+            self._service.config.current(), datetime.datetime.now(datetime.UTC)
+        )
 
     async def study(self, event: ItemCollected) -> None:
         """Embed items now, which spreads the cost over the day."""
@@ -70,7 +73,7 @@ class Curator:
     async def work_ahead(self) -> None:
         """A model takes a page once it is full or has waited. The local judge waits for the close."""
         settings = await self._service.settings(DEFAULT)
-        if not (models := chain.models(self._service, settings)):
+        if not settings.chain("curator"):
             return
         async with self._sole_writer(DEFAULT) as connection:
             unfinished = await editions.unfinished(self._pool, DEFAULT)
@@ -79,8 +82,12 @@ class Curator:
             edition = unfinished[0]
             if self._is_resting(edition) or not await _page_is_due(connection, edition, settings):
                 return
-            memory = await Memory.load(connection, await self._shelf(DEFAULT, settings), edition, settings)
-            await sitting.work_ahead(connection, memory, models)
+            memory = await Memory.load(
+                connection, await self._shelf(DEFAULT, settings), edition, settings
+            )
+            await sitting.work_ahead(
+                connection, memory, sitting.chain(settings, self._config_file)[0]
+            )
             if await _page_is_due(connection, edition, settings):
                 self._rests[edition.id, edition.state] = time.monotonic() + _LONG_REST_SECONDS
 
@@ -102,13 +109,15 @@ class Curator:
         return [
             CloseRequested(lineage=edition.lineage, edition_id=edition.id)
             for edition in await editions.unfinished(self._pool)
-            if edition.close_requested_at and edition.state != "frozen" and not self._is_resting(edition)
+            if edition.close_requested_at
+            and edition.state != "frozen"
+            and not self._is_resting(edition)
         ]
 
     async def _finish(self, connection: Connection, edition: Edition, settings: Settings) -> None:
         shelf = await self._shelf(edition.lineage, settings)
         memory = await Memory.load(connection, shelf, edition, settings)
-        if await sitting.finish(connection, memory, chain.judges(self._service, settings)):
+        if await sitting.finish(connection, memory, sitting.chain(settings, self._config_file)):
             words_only = not shelf.embedder and settings.curator.embedding_model != NO_EMBEDDINGS
             await freezing.freeze(connection, memory, lacks_embeddings=words_only)
         else:

@@ -2,66 +2,81 @@
 
 import asyncio
 import datetime
-from collections.abc import Sequence
+from pathlib import Path
 
 import structlog
 
+from signalforge_agent.failures import ModelError
 from signalforge_curator import ledger
-from signalforge_curator.judge import Judge, JudgeUnavailableError
+from signalforge_curator.closing import shortfalls
+from signalforge_curator.judge import Judge
 from signalforge_curator.local.judge import LocalJudge
 from signalforge_curator.memory import Memory
-from signalforge_curator.tools import Tools
+from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import OUTAGES, Connection
 from signalforge_shared.errors import SignalForgeError
 
 log = structlog.get_logger()
 
 
-async def work_ahead(connection: Connection, memory: Memory, judges: Sequence[Judge]) -> None:
-    """Let the first judge decide what it can while the edition is open.
+def chain(settings: Settings, config_file: Path) -> list[Judge]:
+    judges: list[Judge] = []
+    for model in settings.chain("curator"):
+        from signalforge_curator.model.judge import ModelJudge  # the SDK is 40 MB that few need
 
-    Nobody stands in for it yet: it may be back before the close.
-    """
-    await _consult(judges[0], Tools(connection, memory, judges[0].signature, closing=False), None)
+        judges.append(ModelJudge(model, config_file))
+    return [*judges, LocalJudge()] if settings.ends_locally("curator") else judges
 
 
-async def finish(connection: Connection, memory: Memory, judges: Sequence[Judge]) -> bool:
+async def work_ahead(connection: Connection, memory: Memory, first: Judge) -> None:
+    """While the edition is open, nobody stands in: the first judge may be back by the close."""
+    await _consult(first, connection, memory, closing=False)
+
+
+async def finish(connection: Connection, memory: Memory, judges: list[Judge]) -> bool:
     """Give every item of a sealed edition a decision. False means that it is worth waiting."""
     allowance = datetime.timedelta(minutes=memory.settings.curator.deadline_minutes)
     deadline = asyncio.get_running_loop().time() + allowance.total_seconds()
-    failures = []
+    gave_up = {}
     for judge in judges:
         if memory.waiting:
-            tools = Tools(connection, memory, judge.signature, closing=True)
-            cause = await _consult(judge, tools, None if isinstance(judge, LocalJudge) else deadline)
-            if memory.waiting:
-                failures.append((tools, cause or "it gave no valid decision for some"))
+            limit = None if isinstance(judge, LocalJudge) else deadline
+            cause = await _consult(judge, connection, memory, closing=True, deadline=limit)
+            gave_up |= {judge.name: cause or "it left some undecided"} if memory.waiting else {}
 
     asked_at = memory.edition.close_requested_at or memory.now
     overdue = datetime.datetime.now(datetime.UTC) >= asked_at + allowance
     if memory.waiting and not overdue and not isinstance(judges[-1], LocalJudge):
         return False
-    for tools, cause in failures:
-        await tools.notice("curator_fallback", tools.signature.judge, cause)
+    for name, cause in gave_up.items():
+        await shortfalls.note(connection, memory.edition, "curator_fallback", name, cause)
     if memory.waiting:
-        causes = "; ".join(f"{tools.signature.judge}: {cause}" for tools, cause in failures)
+        causes = "; ".join(f"{name}: {cause}" for name, cause in gave_up.items())
         await ledger.record_failures(connection, memory.edition, memory.waiting.values(), causes)
     return True
 
 
-async def _consult(judge: Judge, tools: Tools, deadline: float | None) -> str | None:
+async def _consult(
+    judge: Judge,
+    connection: Connection,
+    memory: Memory,
+    *,
+    closing: bool,
+    deadline: float | None = None,
+) -> str | None:
     """Return why the judge gave up, if it did."""
     try:
         async with asyncio.timeout_at(deadline) as clock:
-            await judge.decide(tools)
-    except (JudgeUnavailableError, SignalForgeError) as error:
-        log.warning("a judge gave up", judge=judge.signature.judge, error=str(error))
+            await judge.decide(connection, memory, closing=closing)
+    except (ModelError, SignalForgeError) as error:
+        log.warning("a judge gave up", judge=judge.name, error=str(error))
         return str(error).rstrip(".")
     except OUTAGES:  # of which TimeoutError is one
         if not clock.expired():
             raise
+        await memory.catch_up(connection)
         return "the deadline passed"
     except Exception as error:  # a brief must come even if a judge has a bug
-        log.exception("a judge broke down", judge=judge.signature.judge)
+        log.exception("a judge broke down", judge=judge.name)
         return f"it broke down with {type(error).__name__}; see the curator's log"
     return None

@@ -14,9 +14,15 @@ Filler = Literal["shopping", "round_up"]
 
 _COPIED = 0.85  # of the shorter text's terms
 _ENOUGH_TO_TELL = 12
-_SHOP_SECTION = re.compile(r"/(?:deals?|coupons?|shopping|sponsored|gifts?)/|-deals?-(?:\d+|20\d\d)/?$")
-_BUYING = re.compile(r"(?i)\b(?:deals?|off|sales?|save|discounts?|prices?|buy|best|offers?|cheap\w*)\b|[$£€]")
-_BUSINESS = re.compile(r"(?i)\b(?:retailers|workers|strikes?|spending|shoppers|consumers|scams?|billion|shares)\b")
+_SHOP_SECTION = re.compile(
+    r"/(?:deals?|coupons?|shopping|sponsored|gifts?)/|-deals?-(?:\d+|20\d\d)/?$"
+)
+_BUYING = re.compile(
+    r"(?i)\b(?:deals?|off|sales?|save|discounts?|prices?|buy|best|offers?|cheap\w*)\b|[$£€]"
+)
+_BUSINESS = re.compile(
+    r"(?i)\b(?:retailers|workers|strikes?|spending|shoppers|consumers|scams?|billion|shares)\b"
+)
 _NAMES_ITS_SOURCE = r"\s*(?::|$|reports?|says|news|exclusive|investigation|poll)"
 
 
@@ -50,7 +56,10 @@ def independent(items: Iterable[Item]) -> list[str]:
 
 
 def _copies(
-    headline: frozenset[str], lead: frozenset[str], its_headline: frozenset[str], its_lead: frozenset[str]
+    headline: frozenset[str],
+    lead: frozenset[str],
+    its_headline: frozenset[str],
+    its_lead: frozenset[str],
 ) -> bool:
     shorter, longer = sorted((lead, its_lead), key=len)
     if len(shorter) >= _ENOUGH_TO_TELL:

@@ -7,9 +7,10 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from signalforge_agent.failures import RefusedError
 from signalforge_curator import ledger, verdicts
 from signalforge_curator.closing import trends
-from signalforge_curator.judge import Decision, RefusedError, Signature
+from signalforge_curator.judge import Decision, Signature
 from signalforge_curator.memory import Memory, ranked
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.items import Item
@@ -24,8 +25,6 @@ class Tools:
     """It holds the lineage's lock, so nothing can be written once the lock is lost."""
     memory: Memory
     signature: Signature
-    closing: bool
-    """The edition is sealed, so no item may wait for a fuller page."""
     offered: dict[str, list[Candidate]] = field(default_factory=dict)
     """The candidates that the judge was shown, by item."""
 
@@ -38,7 +37,9 @@ class Tools:
         if valid:
             candidates = await asyncio.to_thread(self._candidates, valid)
             async with self.connection.transaction():
-                await ledger.append(self.connection, memory.edition, self.signature, valid, candidates)
+                await ledger.append(
+                    self.connection, memory.edition, self.signature, valid, candidates
+                )
             for verdict in valid:
                 memory.settle(verdict.item.id, verdict.story_id)
         return refusals
@@ -57,7 +58,11 @@ class Tools:
             raise RefusedError("Give a reason.")
         async with self.connection.transaction():
             younger, older = await stories.merge(
-                self.connection, self.memory.edition.id, pair, self.signature.judge, reason.raw[:600]
+                self.connection,
+                self.memory.edition.id,
+                pair,
+                self.signature.judge,
+                reason.raw[:600],
             )
         self.memory.merge(younger, older)
         return older
@@ -68,14 +73,22 @@ class Tools:
         if set(story_ids) - set(known):
             raise RefusedError("Name only stories that exist. Record new ones first.")
         recent = await trends.recent_stories(self.connection, edition, self.memory.now)
-        if problem := trends.problem_with(label.raw, [recent[s] for s in set(known.values()) if s in recent]):
+        if problem := trends.problem_with(
+            label.raw, [recent[s] for s in set(known.values()) if s in recent]
+        ):
             raise RefusedError(problem)
         await self.connection.execute(
             """
             INSERT INTO trend_proposals (lineage, edition_id, label, story_ids, judge)
             VALUES ($1, $2, $3, $4, $5)
             """,
-            *(edition.lineage, edition.id, label.raw.strip(), set(known.values()), self.signature.judge),
+            *(
+                edition.lineage,
+                edition.id,
+                label.raw.strip(),
+                set(known.values()),
+                self.signature.judge,
+            ),
         )
 
     async def attach_evidence(self, story_id: str, found: Sequence[Item], query: str) -> None:
@@ -83,14 +96,8 @@ class Tools:
         self.memory.waiting |= {item.id: item for item in found}
         self.offered.update({item.id: [] for item in found})
         reason = Untrusted(f"Evidence from a web search for “{query}”.")
-        await self.record([Decision(item_id=item.id, story=story_id, reason=reason) for item in found])
-
-    async def notice(self, code: str, subject: str, cause: str = "") -> None:
-        """Have the edition's brief say that something fell short."""
-        edition = self.memory.edition
-        await self.connection.execute(
-            "INSERT INTO notices VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING",
-            *(edition.id, edition.lineage, code, subject, Untrusted(cause).raw),
+        await self.record(
+            [Decision(item_id=item.id, story=story_id, reason=reason) for item in found]
         )
 
     def _candidates(self, valid: Sequence[verdicts.Verdict]) -> dict[str, list[Candidate]]:
@@ -103,7 +110,11 @@ class Tools:
         near = defaultdict(list)
         edges = memory.edges
         for edge in np.flatnonzero(np.isin(edges.source, unshown)):
-            source, target = (memory.index.profiles[row[edge]].item_id for row in (edges.source, edges.target))
-            near[source].append((fresh.get(target) or memory.story_of(target), float(edges.likeness[edge])))
+            source, target = (
+                memory.index.profiles[row[edge]].item_id for row in (edges.source, edges.target)
+            )
+            near[source].append(
+                (fresh.get(target) or memory.story_of(target), float(edges.likeness[edge]))
+            )
         limit = memory.settings.curator.candidates
         return {item_id: ranked(near[item_id], limit) for item_id in fresh} | self.offered

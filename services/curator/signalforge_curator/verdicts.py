@@ -3,11 +3,12 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from signalforge_curator.judge import Decision, Finding, RefusedError
+from signalforge_agent.failures import RefusedError
+from signalforge_curator.judge import Decision, Finding
 from signalforge_shared import ids
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.text import statements
+from signalforge_shared.text import quotes, statements
 from signalforge_shared.untrusted import Untrusted
 
 _LONGEST_NOTE = 600
@@ -56,7 +57,9 @@ def check(
                 references[decision.item_id] = verdict.story_id
         done = set(map(id, ready))
         queue = [each for each in queue if id(each) not in done]
-    return list(verdicts.values()), {i: problem for i, problem in refusals.items() if i not in verdicts}
+    return list(verdicts.values()), {
+        i: problem for i, problem in refusals.items() if i not in verdicts
+    }
 
 
 def _verdict(
@@ -88,7 +91,10 @@ def _complete(finding: Finding, item: Item, opens: bool) -> Finding:
         raise RefusedError("Only the item that opens a story is NEW. Say what this one changed.")
     if not (0 <= finding.importance <= 1 and 0 <= finding.confidence <= 1):
         raise RefusedError("Importance and confidence are from 0 to 1.")
-    quote = finding.quote.raw.strip() or statements.headline(item.title.raw).text
+    quote = (
+        quotes.locate(finding.quote.raw, item.wording.raw)
+        or statements.headline(item.title.raw).text
+    )
     if quote not in item.wording.raw:
         raise RefusedError("The item does not have the quote. Copy its words exactly.")
     said = finding.what_is_new.raw.strip() or quote

@@ -9,10 +9,10 @@ from typing import Literal
 import tzlocal
 from pydantic import Field, field_validator
 
-from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
 from signalforge_shared import ids
+from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
 from signalforge_shared.config.curator import CuratorSettings
-from signalforge_shared.config.models import ModelSettings
+from signalforge_shared.config.models import JudgeSettings, ModelSettings, Stage
 from signalforge_shared.config.section import Section, TimeZone
 from signalforge_shared.config.sources import SourceSettings
 
@@ -50,6 +50,8 @@ class Settings(Section):
     """The watchlist."""
     models: tuple[ModelSettings, ...] = ()
     """Model judges, tried in order before the local judge."""
+    judges: JudgeSettings = JudgeSettings()
+    """The chain's last link, and its budget."""
     interests: tuple[Interest, ...] = ()
     """Priors for ranking."""
     research: tuple[ResearchSettings, ...] = ()
@@ -62,6 +64,12 @@ class Settings(Section):
     @property
     def zone(self) -> zoneinfo.ZoneInfo:
         return zoneinfo.ZoneInfo(self.timezone)
+
+    def chain(self, stage: Stage) -> list[ModelSettings]:
+        return [model for model in self.models if stage in model.stages]
+
+    def ends_locally(self, stage: Stage) -> bool:
+        return stage in self.judges.local or not self.chain(stage)
 
     @property
     def interests_version(self) -> str:

@@ -48,7 +48,7 @@ class Submission(Record):
     draft: Draft
     language: Language
     stood_in: bool = False
-    """A judge earlier in the chain should have written it."""
+    """The local editor wrote it although a model is configured."""
     degraded: tuple[Degradation, ...] = ()
     policies: dict[str, str] = {}
     """The version of each policy that shaped it."""

@@ -12,7 +12,6 @@ from signalforge_shared.domain.record import Record
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.untrusted import Untrusted
 
-
 HeldBack = Literal["no_material_change", "shopping", "round_up", "same_event", "muted", "rank"]
 """Why a story was not offered to the editor."""
 

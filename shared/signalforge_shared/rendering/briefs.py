@@ -82,11 +82,11 @@ class _Renderer:
         items = [
             self.items[id] for id in dict.fromkeys([*cited, *known.item_ids]) if id in self.items
         ]
-        headline = self.claim(drafted.headline, known.story_id)
+        headline = self.attributed(drafted.headline, known.story_id)
         why_here = Untrusted(reasons.why_here(known, items, self.materials, self.say))
         return BriefStory(
             story_id=known.story_id,
-            title=headline.text,
+            title=self.claim(drafted.headline, known.story_id).text,
             change_type=known.change_type,
             must_know=drafted.must_know,
             headline=headline,

@@ -39,9 +39,8 @@ def blocks(brief: Brief) -> Iterator[Block]:
     say = phrases.of(brief.language)
     edition = say("edition", number=brief.edition) if brief.edition > 1 else ""
     yield _block("title", Run(say.date("title", brief.date) + edition))
-    titles = {story.title.raw for story in brief.stories}
-    if lead := [claim for claim in brief.lead if claim.quote.raw not in titles]:
-        yield _block("text", Run(say("space").join(_sentence(claim) for claim in lead)))
+    if [claim.text for claim in brief.lead] != [story.title for story in brief.stories]:
+        yield _block("text", Run(say("space").join(map(_sentence, brief.lead))))
     if brief.summary:
         yield _block("aside", Run(brief.summary))
     for degradation in brief.degraded:
@@ -64,10 +63,13 @@ def blocks(brief: Brief) -> Iterator[Block]:
 def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
     yield _block("headline", Run(story.title.raw))
     standing = [say(story.change_type), say("publishers", count=max(story.publishers, 1))]
+    if story.headline.text != story.title:  # a rumour
+        standing.append(say("reported_by", publisher=story.headline.publisher))
     yield _block("aside", Run(" · ".join(standing)))
     if happened := [_sentence(claim) for claim in story.claims if claim.kind == "happened"]:
         yield _block("text", Run(say("space").join(happened)))
-    if changed := [claim for claim in story.claims if claim.kind == "changed"]:
+    changed = [claim for claim in story.claims if claim.kind == "changed"]
+    if [claim.text for claim in changed] not in ([], [story.title]):
         yield _block("bullet", Run(say("what_changed"), "label"))
         yield from (_block("subbullet", Run(_sentence(claim))) for claim in changed)
     if before := story.last_reported:

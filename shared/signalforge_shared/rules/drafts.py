@@ -59,7 +59,9 @@ def _outline_problems(draft: Draft, evidence: Evidence) -> Iterator[tuple[str, s
     if evidence.stories and not draft.stories:
         yield "stories", "The materials have news, so tell at least the must-know stories."
     flags = [story.must_know for story in draft.stories]
-    fewest = min(FEWEST_MUST_KNOW, len({evidence.event_of(each.story_id) for each in draft.stories}))
+    fewest = min(
+        FEWEST_MUST_KNOW, len({evidence.event_of(each.story_id) for each in draft.stories})
+    )
     if not fewest <= sum(flags) <= MOST_MUST_KNOW:
         yield "stories", f"Mark from {fewest} to {MOST_MUST_KNOW} stories as must-know."
     for place in range(1, len(flags)):

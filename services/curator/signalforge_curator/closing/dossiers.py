@@ -50,7 +50,9 @@ class Dossier:
     @cached_property
     def face(self) -> Item:
         """The item whose headline it goes by."""
-        return next((i for i in self.items if self.latest and i.id == self.latest.item_id), self.items[0])
+        return next(
+            (i for i in self.items if self.latest and i.id == self.latest.item_id), self.items[0]
+        )
 
     @property
     def title(self) -> str:
@@ -76,7 +78,9 @@ class History:
         published = [row["id"] for row in rows if row["state"] == "published"]
         failed = [row["id"] for row in rows if row["id"] > max(published, default=0)]
         oldest = min(published[:_CARRY_EDITIONS], default=0)
-        return cls([row["id"] for row in rows if row["id"] >= oldest and row["id"] not in failed], failed)
+        return cls(
+            [row["id"] for row in rows if row["id"] >= oldest and row["id"] not in failed], failed
+        )
 
 
 async def gather(connection: Connection, edition: Edition, history: History) -> list[Dossier]:
@@ -137,7 +141,9 @@ def compile_dossier(
     before = [item for edition, item in items if edition >= since and edition not in current]
     now = [item for edition, item in items if edition in current]
     # Growth is a publisher who had not reported it, in words of its own.
-    grown = bool(older) and len(standing.independent(before + now)) > len(standing.independent(before))
+    grown = bool(older) and len(standing.independent(before + now)) > len(
+        standing.independent(before)
+    )
     carried = grown and not own
     changes = older + own if grown else own
     cited = {each.item_id for each in changes}
@@ -145,7 +151,11 @@ def compile_dossier(
         story_id,
         edition_type=type_of([each for each in own if each.edition_id == edition_id], [edition_id]),
         change_type=type_of(older, history.carrying) if carried else type_of(own, current),
-        items=list({item.id: item for item in (*(i for i in before if carried or i.id in cited), *now)}.values()),
+        items=list(
+            {
+                item.id: item for item in (*(i for i in before if carried or i.id in cited), *now)
+            }.values()
+        ),
         fresh=sum(edition == edition_id for edition, _ in items),
         changes=changes,
         last_reported=last_reported,

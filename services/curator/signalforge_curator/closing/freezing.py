@@ -59,7 +59,11 @@ async def freeze(connection: Connection, memory: Memory, *, lacks_embeddings: bo
         sealed_at=edition.sealed_at,
         stories=tuple(_story(each, own) for each, own in offered),
         items=tuple(attached),
-        facts=tuple(await items.load_facts(connection, edition.lineage, ((i.id, i.version) for i in attached))),
+        facts=tuple(
+            await items.load_facts(
+                connection, edition.lineage, ((i.id, i.version) for i in attached)
+            )
+        ),
         trends=tuple(standing_trends[: trends.MOST_TRENDS]),
         counts=counts,
         curators=tuple(curators),
@@ -79,24 +83,35 @@ def _columns(recent: dict[str, trends.Recent]) -> set[tuple[str, str]]:
 
 
 def _same_event(memory: Memory, one: Dossier, other: Dossier) -> bool:
-    ours, theirs = ([memory.row_of[i.id] for i in d.items[:40] if i.id in memory.row_of] for d in (one, other))
+    ours, theirs = (
+        [memory.row_of[i.id] for i in d.items[:40] if i.id in memory.row_of] for d in (one, other)
+    )
     if not ours or not theirs or one.face.firsthand or other.face.firsthand:
         return False
     if frozenset((one.story_id, other.story_id)) in memory.apart:
         return False
     scale = 1 if memory.index.embedded[ours + theirs].mean() > 0.5 else 0.4
-    return bool(memory.index.likeness_between(theirs, ours).max(axis=1).mean() > _SAME_EVENT * scale * 1.2)
+    return bool(
+        memory.index.likeness_between(theirs, ours).max(axis=1).mean() > _SAME_EVENT * scale * 1.2
+    )
 
 
 async def _trends(
-    connection: Connection, memory: Memory, recent: dict[str, trends.Recent], ranked: Sequence[Ranked]
+    connection: Connection,
+    memory: Memory,
+    recent: dict[str, trends.Recent],
+    ranked: Sequence[Ranked],
 ) -> list[Trend]:
     edition = memory.edition
     for each in ranked:
         if story := recent.get(each.dossier.story_id):
             story.led |= each.must_know
-            story.filler |= each.held_back in ("shopping", "round_up", "muted") or bool(each.angle_of)
-    proposals = await connection.fetch("SELECT * FROM trend_proposals WHERE edition_id = $1", edition.id)
+            story.filler |= each.held_back in ("shopping", "round_up", "muted") or bool(
+                each.angle_of
+            )
+    proposals = await connection.fetch(
+        "SELECT * FROM trend_proposals WHERE edition_id = $1", edition.id
+    )
     rows = await connection.fetch(
         """
         SELECT t.content, e.date FROM trend_days t JOIN editions e ON e.id = t.edition_id
@@ -106,7 +121,9 @@ async def _trends(
         edition.id,
     )
     earlier = [Trend.model_validate(row["content"]) for row in rows]
-    named = [s.story_id for trend in earlier for s in trend.stories] + [s for p in proposals for s in p["story_ids"]]
+    named = [s.story_id for trend in earlier for s in trend.stories] + [
+        s for p in proposals for s in p["story_ids"]
+    ]
     survivors = await ledger.survivors(connection, edition.lineage, named)
     proposed = []
     for proposal in proposals:
@@ -128,18 +145,26 @@ async def _trends(
 
 def _told(dossier: Dossier) -> list[LedgerEntry]:
     """Its weightiest changes, in order."""
-    weightiest = sorted(dossier.changes, key=lambda each: (each is not dossier.latest, -each.importance))
+    weightiest = sorted(
+        dossier.changes, key=lambda each: (each is not dossier.latest, -each.importance)
+    )
     return sorted(weightiest[:_CHANGES_A_STORY], key=lambda each: each.id)
 
 
 def _attached(dossier: Dossier) -> list[Item]:
     """Its face, the items that show its changes, then one item for each further publisher."""
     cited = {change.item_id for change in _told(dossier)}
-    chosen = {item.id: item for item in (dossier.face, *(i for i in dossier.items if i.id in cited))}
+    chosen = {
+        item.id: item for item in (dossier.face, *(i for i in dossier.items if i.id in cited))
+    }
     publishers = {item.publisher for item in chosen.values()}
-    rest = sorted(dossier.items, key=lambda i: (i.aggregator, bool(standing.filler_kind(i)), not i.text))
+    rest = sorted(
+        dossier.items, key=lambda i: (i.aggregator, bool(standing.filler_kind(i)), not i.text)
+    )
     for item in rest:
-        if len(chosen) < _ITEMS_A_STORY and (item.publisher not in publishers or len(rest) <= _ITEMS_A_STORY):
+        if len(chosen) < _ITEMS_A_STORY and (
+            item.publisher not in publishers or len(rest) <= _ITEMS_A_STORY
+        ):
             chosen.setdefault(item.id, item)
             publishers.add(item.publisher)
     return list(chosen.values())
@@ -183,23 +208,53 @@ async def _tally(
 
 
 async def _store(
-    transaction: Connection, materials: Materials, ranked: Sequence[Ranked], standing_trends: Sequence[Trend]
+    transaction: Connection,
+    materials: Materials,
+    ranked: Sequence[Ranked],
+    standing_trends: Sequence[Trend],
 ) -> None:
     edition_id, lineage = materials.edition_id, materials.lineage
     rows = []
     for rank, each in enumerate(ranked, 1):
         dossier = each.dossier
-        said = [dossier.title, *(change.quote.raw for change in _told(dossier)), dossier.face.text.raw[:200]]
-        shown = (dossier.edition_type, dossier.title, dossier.face.url, dossier.fresh, len(dossier.independent))
+        said = [
+            dossier.title,
+            *(change.quote.raw for change in _told(dossier)),
+            dossier.face.text.raw[:200],
+        ]
+        shown = (
+            dossier.edition_type,
+            dossier.title,
+            dossier.face.url,
+            dossier.fresh,
+            len(dossier.independent),
+        )
         terms = sorted(words.terms(" ".join(said)))
-        rows.append((edition_id, dossier.story_id, lineage, rank, each.score, *shown, terms, each.reasons, each.held_back))
+        rows.append(
+            (
+                edition_id,
+                dossier.story_id,
+                lineage,
+                rank,
+                each.score,
+                *shown,
+                terms,
+                each.reasons,
+                each.held_back,
+            )
+        )
     await transaction.executemany(
-        "INSERT INTO edition_stories VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)", rows
+        "INSERT INTO edition_stories VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)",
+        rows,
     )
     await transaction.executemany(
         "INSERT INTO trend_days VALUES ($1, $2, $3, $4)",
         [(trend.trend_id, edition_id, lineage, trend) for trend in standing_trends],
     )
-    await transaction.execute("INSERT INTO materials VALUES ($1, $2, $3)", edition_id, lineage, materials)
+    await transaction.execute(
+        "INSERT INTO materials VALUES ($1, $2, $3)", edition_id, lineage, materials
+    )
     await transaction.execute("UPDATE editions SET state = 'frozen' WHERE id = $1", edition_id)
-    await outbox.emit(transaction, StoryDecided(lineage=lineage, edition_id=edition_id, materials_id=edition_id))
+    await outbox.emit(
+        transaction, StoryDecided(lineage=lineage, edition_id=edition_id, materials_id=edition_id)
+    )

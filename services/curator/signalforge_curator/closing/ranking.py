@@ -76,7 +76,9 @@ def rank(
     events = [each for each in fit[:MOST_STORIES] if not each.angle_of]
     for place, each in enumerate(events[:MOST_MUST_KNOW]):
         widely_reported = len(each.dossier.independent) >= _MAJOR_PUBLISHERS
-        each.must_know = place < FEWEST_MUST_KNOW or (widely_reported and events[place - 1].must_know)
+        each.must_know = place < FEWEST_MUST_KNOW or (
+            widely_reported and events[place - 1].must_know
+        )
     fit.sort(key=lambda each: not each.must_know)
     return fit + [each for each in scored if each.held_back not in (None, "rank")]
 
@@ -88,7 +90,9 @@ def column_of(publisher: str, title: str) -> tuple[str, str]:
     return publisher, " ".join(shape.lower().split())
 
 
-def _scored(dossier: Dossier, preferences: Preferences, columns: Collection[tuple[str, str]]) -> Ranked:
+def _scored(
+    dossier: Dossier, preferences: Preferences, columns: Collection[tuple[str, str]]
+) -> Ranked:
     ranked = Ranked(dossier, held_back=_held_back(dossier, preferences, columns))
     publishers = len(dossier.independent)
     ranked.score = math.log2(1 + max(publishers, 0.5)) + 0.1 * math.log2(len(dossier.items))
@@ -96,7 +100,9 @@ def _scored(dossier: Dossier, preferences: Preferences, columns: Collection[tupl
         return ranked
     importance = max((change.importance for change in dossier.changes), default=0.5)
     ranked.score += _FOR_CHANGE[dossier.change_type] + _FOR_IMPORTANCE * (importance - 0.5)
-    ranked.score += 0.1 * bool(profiles.gist(dossier.face)[1]) + 0.1 * bool(dossier.face.discussions)
+    ranked.score += 0.1 * bool(profiles.gist(dossier.face)[1]) + 0.1 * bool(
+        dossier.face.discussions
+    )
     ranked.score -= _AGAINST_COMMENT * bool(cues.found(Cue.COMMENT, dossier.face.title.raw))
     ranked.reasons.append(RankReason(code="coverage", count=publishers))
 
@@ -155,7 +161,9 @@ def _mark_angles(leading: Sequence[Ranked], same_event: Callable[[Dossier, Dossi
 def _with_major_stories(fit: list[Ranked]) -> list[Ranked]:
     """Interests are priors: however many stories match them, the day's biggest keep a place."""
     biggest = sorted(fit, key=lambda each: each.interest - each.score)[:_MAJOR_STORIES]
-    major = [e for e in biggest if len(e.dossier.independent) >= _MAJOR_PUBLISHERS and e.interest >= 0]
+    major = [
+        e for e in biggest if len(e.dossier.independent) >= _MAJOR_PUBLISHERS and e.interest >= 0
+    ]
     kept = {id(each) for each in major}
     kept |= {id(each) for each in [e for e in fit if id(e) not in kept][: MOST_STORIES - len(kept)]}
     return sorted(fit, key=lambda each: id(each) not in kept)

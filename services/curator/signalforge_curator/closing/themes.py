@@ -38,7 +38,9 @@ def find(recent: Sequence[Recent], memory: Memory) -> list[Theme]:
     recurring = [
         key
         for key, stories in bearers.items()
-        if trends.FEWEST_STORIES <= len(stories) <= _MOST_STORIES and stories[-1].date == newest and key not in told
+        if trends.FEWEST_STORIES <= len(stories) <= _MOST_STORIES
+        and stories[-1].date == newest
+        and key not in told
     ]
     weighing = _Weighing(memory, leads)
     scored = []
@@ -72,7 +74,9 @@ class _Weighing:
         self._leads = [row for story in leads for row in memory.rows_of.get(story.story_id, [])[:5]]
         self._week_began = (memory.now - trends.WINDOW).timestamp() / 86_400
         earlier = [each for each in memory.index.profiles if each.day <= self._week_began]
-        self._weeks_before = (self._week_began - min((p.day for p in earlier), default=self._week_began)) / 7
+        self._weeks_before = (
+            self._week_began - min((p.day for p in earlier), default=self._week_began)
+        ) / 7
         self._earlier = memory.index.vectors(CHANNELS.index("title"), earlier).T.tocsr()
 
     def related(self, stories: list[Recent]) -> tuple[list[Recent], float]:

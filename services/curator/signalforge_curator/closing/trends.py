@@ -42,7 +42,9 @@ class Theme:
     stories: list[Recent]
 
 
-async def recent_stories(connection: Connection, edition: Edition, now: datetime.datetime) -> dict[str, Recent]:
+async def recent_stories(
+    connection: Connection, edition: Edition, now: datetime.datetime
+) -> dict[str, Recent]:
     rows = await connection.fetch(
         """
         SELECT p.story_id, v.title, i.url, i.publisher, i.aggregator, coalesce(e.date, $4) AS date,
@@ -65,7 +67,9 @@ async def recent_stories(connection: Connection, edition: Edition, now: datetime
     for row in rows:
         if not (story := recent.get(row["story_id"])):
             title = statements.headline(row["title"]).text
-            story = recent[row["story_id"]] = Recent(row["story_id"], title, row["url"], row["date"])
+            story = recent[row["story_id"]] = Recent(
+                row["story_id"], title, row["url"], row["date"]
+            )
         story.publishers |= set() if row["aggregator"] else {row["publisher"]}
         story.led |= row["led"]
         story.filler |= row["filler"]
@@ -80,7 +84,12 @@ def is_small(story: Recent) -> bool:
 def problem_with(label: str, stories: Sequence[Recent]) -> str | None:
     """Why these do not make a trend, if they do not."""
     small = [story for story in stories if is_small(story)]
-    if not 0 < len(label.strip()) <= 80 or "\n" in label or LINK.search(label) or quantities.find(label):
+    if (
+        not 0 < len(label.strip()) <= 80
+        or "\n" in label
+        or LINK.search(label)
+        or quantities.find(label)
+    ):
         return "A label is a few words, with no number and no address."
     if len(small) < FEWEST_STORIES:
         return f"A trend needs {FEWEST_STORIES} stories of the last week that did not lead a brief."
@@ -109,7 +118,11 @@ def advance(
         known = {survivors.get(story.story_id, story.story_id) for story in trend.stories}
         matching = [theme for theme in unmatched if _overlap(known, theme) >= _SAME_TREND]
         unmatched = [theme for theme in unmatched if theme not in matching]
-        new = [s for s in matching[0].stories if s.story_id in fresh and s.story_id not in known] if matching else []
+        new = (
+            [s for s in matching[0].stories if s.story_id in fresh and s.story_id not in known]
+            if matching
+            else []
+        )
         if new:
             trends.append(_strengthened(trend, new, matching[0]))
         elif (strength := trend.strength * _FADE_A_DAY**days_passed) >= _FAINTEST:
@@ -119,7 +132,11 @@ def advance(
         taken = [{story.story_id for story in trend.stories} for trend in trends]
         begun = sum(trend.state == "emerging" for trend in trends)
         has_news = any(story.story_id in fresh for story in theme.stories)
-        if has_news and begun < MOST_TRENDS and all(_overlap(ours, theme) < _SAME_TREND for ours in taken):
+        if (
+            has_news
+            and begun < MOST_TRENDS
+            and all(_overlap(ours, theme) < _SAME_TREND for ours in taken)
+        ):
             trends.append(_emerging(theme, edition_id))
     return sorted(trends, key=lambda trend: (trend.state == "fading", -trend.strength))
 
@@ -132,7 +149,8 @@ def _overlap(known: set[str], theme: Theme) -> float:
 def _listed(stories: Sequence[Recent]) -> tuple[TrendStory, ...]:
     newest_first = sorted(stories, key=lambda story: story.date, reverse=True)
     return tuple(
-        TrendStory(story_id=s.story_id, title=Untrusted(s.title), url=s.url, date=s.date) for s in newest_first
+        TrendStory(story_id=s.story_id, title=Untrusted(s.title), url=s.url, date=s.date)
+        for s in newest_first
     )
 
 

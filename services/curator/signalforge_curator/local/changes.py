@@ -22,13 +22,17 @@ def assess(item: Item, weighed: Novelty, held: Held) -> tuple[Finding, str]:
     change, why = _kind(item, weighed, held, chance > 0.5)
     if change == ChangeType.NO_MATERIAL_CHANGE:
         return Finding(change_type=change, confidence=max(0.5, 1 - chance)), why
-    finding = Finding(change_type=change, quote=Untrusted(weighed.statement), confidence=max(0.5, chance))
+    finding = Finding(
+        change_type=change, quote=Untrusted(weighed.statement), confidence=max(0.5, chance)
+    )
     return finding, why
 
 
 def development_chance(weighed: Novelty) -> float:
     f = weighed.features
-    return float(f["headline_unheld"] + 0.3 * f["new_figure"] + 0.2 * f["new_turn"] - 0.5 * f["comment"])
+    return float(
+        f["headline_unheld"] + 0.3 * f["new_figure"] + 0.2 * f["new_turn"] - 0.5 * f["comment"]
+    )
 
 
 def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[ChangeType, str]:
@@ -43,7 +47,9 @@ def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[Cha
     if weighed.is_copy or not develops:
         return ChangeType.NO_MATERIAL_CHANGE, "It says nothing that the story does not hold."
     said = weighed.statement
-    adds = f"It adds {', '.join(weighed.news[:4])}." if weighed.news else "It makes a new statement."
+    adds = (
+        f"It adds {', '.join(weighed.news[:4])}." if weighed.news else "It makes a new statement."
+    )
     if cues.is_hedged(item):
         return ChangeType.RUMOR, f"{adds} No named source settles it."
     turns = (
@@ -59,7 +65,9 @@ def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[Cha
     return ChangeType.UPDATE, adds
 
 
-def _settling(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[ChangeType, str] | None:
+def _settling(
+    item: Item, weighed: Novelty, held: Held, develops: bool
+) -> tuple[ChangeType, str] | None:
     """Whether the item confirms or denies what was in doubt. Repeating it does neither."""
     types = [change for change, _ in held.changes]
     in_doubt = is_unsettled(types) or types[-1:] == [ChangeType.RUMOR]
@@ -96,4 +104,6 @@ def _harm_has_grown(sentence: str, held: Held) -> bool:
         return False
     earlier = [quote for _, quote in held.changes if cues.found(Cue.HARM, quote)]
     known = [each.value for quote in earlier for each in quantities.find(quote)]
-    return max((each.value for each in quantities.find(sentence)), default=0) > max(known, default=0)
+    return max((each.value for each in quantities.find(sentence)), default=0) > max(
+        known, default=0
+    )

@@ -14,7 +14,7 @@ from signalforge_curator.local.grouping import Group, Grouping
 from signalforge_curator.memory import Memory
 from signalforge_curator.search.profiles import CHANNELS
 from signalforge_curator.tools import Tools
-from signalforge_shared.config.settings import Settings
+from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.drafts import LOCAL_JUDGE
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
@@ -25,11 +25,11 @@ _ECHO = 0.2  # how alike two headlines are when they tell the same development
 
 
 class LocalJudge:
-    def __init__(self, settings: Settings) -> None:
-        self.signature = Signature(judge=LOCAL_JUDGE, interests_version=settings.interests_version)
+    name = LOCAL_JUDGE
 
-    async def decide(self, tools: Tools) -> None:
-        memory = tools.memory
+    async def decide(self, connection: Connection, memory: Memory, *, closing: bool) -> None:
+        signature = Signature(judge=self.name, interests_version=memory.settings.interests_version)
+        tools = Tools(connection, memory, signature)
         grouped = await asyncio.to_thread(group, memory)
         for each in grouped.groups:
             while len(each.stories) > 1:
@@ -70,7 +70,9 @@ def _with_bound_items(memory: Memory, groups: Sequence[Group]) -> list[Group]:
 
 
 class _Reader:
-    def __init__(self, memory: Memory, grouped: Grouping, known: dict[str, list[LedgerEntry]]) -> None:
+    def __init__(
+        self, memory: Memory, grouped: Grouping, known: dict[str, list[LedgerEntry]]
+    ) -> None:
         self._memory = memory
         self._confidence = defaultdict(lambda: 1.0, grouped.confidence)
         self._known = known
@@ -83,7 +85,9 @@ class _Reader:
         items = [memory.waiting[memory.index.profiles[row].item_id] for row in sorted(group.rows)]
         items.sort(key=lambda item: item.published)
         story = group.stories[0] if group.stories else items[0].id
-        held = novelty.Held(changes=[(e.change_type, e.quote.raw) for e in self._known.get(story, [])])
+        held = novelty.Held(
+            changes=[(e.change_type, e.quote.raw) for e in self._known.get(story, [])]
+        )
         for row in memory.rows_of.get(story, []):
             held.add(memory.index.profiles[row])
         decisions = []
@@ -92,10 +96,15 @@ class _Reader:
             held.add(memory.profile(item.id))
             if finding.change_type != ChangeType.NO_MATERIAL_CHANGE:
                 held.changes.append((finding.change_type, finding.quote.raw or item.title.raw))
-            sure = min(finding.confidence if item.id != story else 1, self._confidence[memory.row_of[item.id]])
+            sure = min(
+                finding.confidence if item.id != story else 1,
+                self._confidence[memory.row_of[item.id]],
+            )
             weighed = {"importance": round(1 - 0.6 / echoes**0.5, 3), "confidence": round(sure, 3)}
             finding = finding.model_copy(update=weighed)
-            decisions.append(Decision(item_id=item.id, story=story, reason=Untrusted(reason), finding=finding))
+            decisions.append(
+                Decision(item_id=item.id, story=story, reason=Untrusted(reason), finding=finding)
+            )
         return decisions
 
     def _find(self, item: Item, held: novelty.Held, *, opens: bool) -> tuple[Finding, str]:
@@ -103,7 +112,11 @@ class _Reader:
         if opens:
             return changes.opening(item), reasons.for_opening(item, index)
         if not held.profiles:  # its story has been silent for longer than the look-back
-            change = ChangeType.UPDATE if item.series and not item.routine else ChangeType.NO_MATERIAL_CHANGE
+            change = (
+                ChangeType.UPDATE
+                if item.series and not item.routine
+                else ChangeType.NO_MATERIAL_CHANGE
+            )
             return Finding(change_type=change), "It continues a story from before the look-back."
         weighed = novelty.weigh(item, self._memory.profile(item.id), held, index)
         finding, why = changes.assess(item, weighed, held)

@@ -24,7 +24,9 @@ class Held:
 
     profiles: list[Profile] = field(default_factory=list)
     changes: list[tuple[ChangeType, str]] = field(default_factory=list)
-    slots: dict[int, set[int]] = field(default_factory=lambda: {c: set() for c in range(len(CHANNELS))})
+    slots: dict[int, set[int]] = field(
+        default_factory=lambda: {c: set() for c in range(len(CHANNELS))}
+    )
 
     def add(self, profile: Profile) -> None:
         self.profiles.append(profile)
@@ -55,10 +57,14 @@ def weigh(item: Item, profile: Profile, held: Held, index: Index) -> Novelty:
     said = [headline, *opening[:_SENTENCES_READ]]
     figures = [new_figures(sentence, held) for sentence in said]
     shares = [_unheld_share(sentence, held, index) for sentence in said]
-    names = [name for key, name in profiles.names_in(headline).items() if not held.has("words", key)]
+    names = [
+        name for key, name in profiles.names_in(headline).items() if not held.has("words", key)
+    ]
     names = [] if words.is_chinese(headline) else names
     meaning, wording = _nearest(profile, held)
-    whole = 1 - words.share(frozenset(profile.slots[_WORDS].tolist()), frozenset(held.slots[_WORDS]))
+    whole = 1 - words.share(
+        frozenset(profile.slots[_WORDS].tolist()), frozenset(held.slots[_WORDS])
+    )
     turns = (Cue.REVERSAL, Cue.RESOLUTION, Cue.ESCALATION, Cue.CONFIRMATION, Cue.DENIAL)
     features = {
         "headline_unheld": shares[0],
@@ -107,7 +113,7 @@ def _forms(quantity: quantities.Quantity) -> list[str]:
 
 
 def _rounds(quantity: quantities.Quantity, quote: str) -> bool:
-    """"Nearly 500" repeats 487; 12 does not repeat 11."""
+    """ "Nearly 500" repeats 487; 12 does not repeat 11."""
     round_figure = bool(re.fullmatch(r"[1-9]\d?0+", f"{quantity.value:f}"))
     slack = abs(quantity.value) / 12 if round_figure and quantity.value >= 100 else 0
     return any(abs(known.value - quantity.value) <= slack for known in quantities.find(quote))
@@ -125,5 +131,9 @@ def _nearest(profile: Profile, held: Held) -> tuple[float, float]:
     recent = held.profiles[-300:]
     shared = (len(own.intersection(each.slots[_WORDS].tolist())) for each in recent)
     meanings = [each.embedding for each in recent if each.embedding is not None]
-    meaning = np.max(np.array(meanings) @ profile.embedding) if meanings and profile.embedding is not None else -1
+    meaning = (
+        np.max(np.array(meanings) @ profile.embedding)
+        if meanings and profile.embedding is not None
+        else -1
+    )
     return float(meaning), max(shared) / (len(own) or 1)

@@ -15,7 +15,11 @@ def for_opening(item: Item, index: Index) -> str:
     if item.series:
         return "The first reading of this number."
     subject = _rarest(_subjects(profiles.gist(item)[0]), index)
-    return f"No earlier story is this event ({subject})." if subject else "No earlier story is like it."
+    return (
+        f"No earlier story is this event ({subject})."
+        if subject
+        else "No earlier story is like it."
+    )
 
 
 def for_joining(item: Item, held: Held, index: Index) -> str:
@@ -23,7 +27,9 @@ def for_joining(item: Item, held: Held, index: Index) -> str:
         return "A new reading of the same number." if item.series else "An edit of an item in it."
     text = " ".join(profiles.gist(item))
     names = {key: name for key, name in profiles.names_in(text).items() if held.has("names", key)}
-    numbers = [shown for key, shown in profiles.numbers_in(text).items() if held.has("numbers", key)]
+    numbers = [
+        shown for key, shown in profiles.numbers_in(text).items() if held.has("numbers", key)
+    ]
     plain = {key: word for key, word in _words_in(text).items() if held.has("words", key)}
     shared = [
         f"{kind} {listed}"
@@ -34,7 +40,9 @@ def for_joining(item: Item, held: Held, index: Index) -> str:
         )
         if listed
     ]
-    return f"It shares {' and '.join(shared)} with the story." if shared else "It means much the same."
+    return (
+        f"It shares {' and '.join(shared)} with the story." if shared else "It means much the same."
+    )
 
 
 def for_merging(memory: Memory, group: Group) -> str:
@@ -49,7 +57,9 @@ def _subjects(text: str) -> dict[str, str]:
 
 def _words_in(text: str) -> dict[str, str]:
     plain = (word.strip(".,:;!?\"'“”‘’()") for word in text.split())
-    return {words.stem(w): w for w in plain if w.isalpha() and w.lower() not in words.FUNCTION_WORDS}
+    return {
+        words.stem(w): w for w in plain if w.isalpha() and w.lower() not in words.FUNCTION_WORDS
+    }
 
 
 def _rarest(tokens: dict[str, str], index: Index) -> str:

@@ -89,7 +89,10 @@ class Shelf:
         made = dict(zip(new, await asyncio.to_thread(self.embedder.embed, passages), strict=True))
         await database.executemany(
             "INSERT INTO embeddings VALUES ($1, $2, $3, $4, $5::real[]::vector) ON CONFLICT DO NOTHING",
-            [(*key, self.embedder.name, self.lineage, vector.tolist()) for key, vector in made.items()],
+            [
+                (*key, self.embedder.name, self.lineage, vector.tolist())
+                for key, vector in made.items()
+            ],
         )
         return stored | made
 

@@ -36,8 +36,10 @@ CREATE TABLE brief_stories (
     lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
     rank integer NOT NULL,
     content jsonb NOT NULL,  -- a BriefStory
+    terms text[] NOT NULL,   -- what search finds it by
     PRIMARY KEY (edition_id, story_id)
 );
+CREATE INDEX brief_stories_by_term ON brief_stories USING gin (terms) WITH (fastupdate = off);
 CREATE INDEX brief_stories_by_story ON brief_stories (story_id);
 
 GRANT SELECT, INSERT ON drafts TO sf_editor;

@@ -1,0 +1,1 @@
+"""The local editor, which selects the sources' own sentences and invents nothing."""

@@ -1,0 +1,1 @@
+"""A model as the editor, in a fresh context that holds only the materials."""

@@ -1,0 +1,64 @@
+"""The three ends of a draft, each committed with its event."""
+
+from collections.abc import Sequence
+
+from signalforge_shared.database.connections import Connection
+from signalforge_shared.domain.briefs import BriefStory
+from signalforge_shared.domain.drafts import Fault, Submission
+from signalforge_shared.domain.materials import Materials
+from signalforge_shared.events import BriefPublished, BriefRejected, EditionFailed
+from signalforge_shared.rendering import briefs
+from signalforge_shared.store import lineages, outbox
+from signalforge_shared.text import words
+
+
+async def publish(
+    transaction: Connection, materials: Materials, draft_id: int, submission: Submission
+) -> None:
+    lineage, edition_id = materials.lineage, materials.edition_id
+    number = await transaction.fetchval(
+        "SELECT count(*) + 1 FROM briefs WHERE lineage = $1 AND date = $2", lineage, materials.date
+    )
+    brief = briefs.render(submission, materials, number, await lineages.now(transaction, lineage))
+    await transaction.execute(
+        "INSERT INTO briefs VALUES ($1, $2, $3, $4, $5, $6)",
+        *(edition_id, lineage, draft_id, brief.date, number, brief),
+    )
+    await transaction.executemany(
+        "INSERT INTO brief_stories VALUES ($1, $2, $3, $4, $5, $6)",
+        [
+            (edition_id, story.story_id, lineage, rank, story, _terms(story))
+            for rank, story in enumerate(brief.stories, 1)
+        ],
+    )
+    await transaction.execute("UPDATE editions SET state = 'published' WHERE id = $1", edition_id)
+    await outbox.emit(transaction, BriefPublished(lineage=lineage, edition_id=edition_id))
+
+
+async def reject(
+    transaction: Connection, materials: Materials, draft_id: int, faults: Sequence[Fault]
+) -> None:
+    await transaction.execute(
+        "INSERT INTO rejections VALUES ($1, $2, $3) ON CONFLICT DO NOTHING",
+        draft_id,
+        materials.lineage,
+        faults,
+    )
+    await outbox.emit(transaction, BriefRejected(lineage=materials.lineage, draft_id=draft_id))
+
+
+async def fail(transaction: Connection, materials: Materials, cause: str) -> None:
+    await transaction.execute(
+        "UPDATE editions SET state = 'failed', failure = $2 WHERE id = $1",
+        materials.edition_id,
+        cause,
+    )
+    await outbox.emit(
+        transaction, EditionFailed(lineage=materials.lineage, edition_id=materials.edition_id)
+    )
+
+
+def _terms(story: BriefStory) -> list[str]:
+    said = [story.title.raw, *(claim.text.raw for claim in story.claims)]
+    said += [story.analysis.raw] * (story.analysis_kind == "analysis")
+    return sorted(words.terms(" ".join(said)))

@@ -1,0 +1,111 @@
+"""The tools that a model is offered. They are all that it can do."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar, get_type_hints
+
+from anthropic.types import ToolParam
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from signalforge_agent.failures import RefusedError
+
+ALLOWED = {
+    "curator": {
+        "record_page",
+        "search_items",
+        "search_ledger",
+        "search_web",
+        "read_item",
+        "read_item_facts",
+        "merge_stories",
+        "propose_trend",
+        "read_policy",
+    },
+    "editor": {"read_materials", "read_source", "read_source_facts", "submit_brief", "read_policy"},
+    "proposer": {"edit_artifact", "write_artifact", "finish_proposal"},
+    "grader": {"submit_grade"},
+    "doctor": {"report_ready"},
+}
+
+_PROBLEMS_SHOWN = 8
+
+
+class Arguments(BaseModel):
+    """What a tool takes. A string under a field is shown to the model."""
+
+    model_config = ConfigDict(extra="forbid", use_attribute_docstrings=True, allow_inf_nan=False)
+
+
+Handler = Callable[[Any], Awaitable[str]]
+"""Its name and docstring are the tool's, and its one parameter is annotated with its Arguments."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    text: str
+    refused: bool = False
+
+
+class Toolbox:
+    def __init__(self, stage: str, handlers: Sequence[Handler]) -> None:
+        self._stage = stage
+        self._handlers = {handler.__name__: handler for handler in handlers}
+        self.offered: list[ToolParam] = [
+            {
+                "name": name,
+                "description": " ".join((inspect.getdoc(handler) or "").split()),
+                "input_schema": _terse(_arguments_of(handler).model_json_schema()),
+            }
+            for name, handler in self._handlers.items()
+        ]
+
+    @property
+    def names(self) -> list[str]:
+        return [tool["name"] for tool in self.offered]
+
+    @property
+    def is_allowed(self) -> bool:
+        return set(self.names) <= ALLOWED[self._stage]
+
+    async def use(self, name: object, given: object) -> Outcome:
+        if not isinstance(name, str) or name not in self._handlers:
+            return Outcome(f"There is no such tool. Use one of: {', '.join(self.names)}.", True)
+        handler = self._handlers[name]
+        try:
+            return Outcome(await handler(parse(_arguments_of(handler), given)))
+        except RefusedError as refusal:
+            return Outcome(str(refusal), refused=True)
+
+
+A = TypeVar("A", bound=BaseModel)
+
+
+def parse(shape: type[A], given: object) -> A:
+    try:
+        return shape.model_validate(given)
+    except ValidationError as error:
+        problems = [
+            f"{'.'.join(map(str, each['loc']))[:80] or 'input'}: {each['msg']}."
+            for each in error.errors()[:_PROBLEMS_SHOWN]
+        ]
+        raise RefusedError(" ".join(problems)) from None
+
+
+def _arguments_of(handler: Handler) -> type[BaseModel]:
+    shape: type[BaseModel] = next(iter(get_type_hints(handler).values()))
+    return shape
+
+
+def _terse(schema: Any) -> Any:
+    """Without the titles and defaults that pydantic adds, which every call would pay for."""
+    if isinstance(schema, list):
+        return [_terse(part) for part in schema]
+    if not isinstance(schema, dict):
+        return schema
+    noise = ("title", "default", "additionalProperties")
+    return {
+        key: _terse(part)
+        for key, part in schema.items()
+        if key not in noise or isinstance(part, dict)
+    }
