@@ -1,16 +1,19 @@
 """Following an edition from the request to close it until its brief is published."""
 
 import datetime
+from collections.abc import Sequence
 
 from signalforge import terminal
 from signalforge.stack import Stack
 from signalforge_shared.domain.briefs import Brief
+from signalforge_shared.domain.sources import SourceHealth
 from signalforge_shared.errors import SignalForgeError
 from signalforge_shared.store import briefs
 
+_LISTED = 20
 _STANDING = """
     SELECT e.state, e.failure,
-           (SELECT count(*) FROM item_versions WHERE edition_id = e.id AND needs_decision) AS items,
+           (SELECT count(*) FROM items WHERE edition_id = e.id) AS items,
            (SELECT count(*) FROM decisions WHERE edition_id = e.id) AS decided,
            (SELECT service || ' (' || error || ')' FROM parked_events
             -- An item that cannot be decided is failed at the deadline, and holds nothing up.
@@ -57,3 +60,11 @@ async def brief_of(stack: Stack, edition_id: int, label: str = "") -> Brief:
 def summary(brief: Brief) -> str:
     items = terminal.count(brief.counts.items, "item")
     return f"{items}, {terminal.count(len(brief.stories), 'story', 'stories')} in the brief"
+
+
+def source_failures(health: Sequence[SourceHealth]) -> str:
+    lines = [f"  {source.name.raw}: {source.error.raw}" for source in health if source.error]
+    more = [f"  And {len(lines) - _LISTED} more: see `signalforge status`."] * (
+        len(lines) > _LISTED
+    )
+    return "\n".join([*lines[:_LISTED], *more])

@@ -7,12 +7,14 @@ import secrets
 import tempfile
 from dataclasses import dataclass
 from functools import cached_property
+from importlib.resources import files
 from pathlib import Path
 from typing import Self
 
 import platformdirs
 from dotenv import dotenv_values
 
+from signalforge import terminal
 from signalforge.credentials import Credentials
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
@@ -43,13 +45,23 @@ class Home:
 
     @property
     def config_file(self) -> Path:
-        return self.path / "signalforge.toml"
+        chosen = os.environ.get("SIGNALFORGE_CONFIG") if self.is_composed else None
+        return Path(chosen) if chosen else self.path / "signalforge.toml"
 
-    def settings(self) -> Settings:
-        """Read the configuration. A home that has none is given the starter watchlist."""
-        if not self.config_file.exists():
-            self._write_starter()
-        return loading.load(self.config_file)
+    @property
+    def is_composed(self) -> bool:
+        """Something else runs the servers and services, as compose does."""
+        return "SIGNALFORGE_ADMIN_URL" in os.environ
+
+    def settings(self, *, starter: bool = False) -> Settings:
+        """Read the configuration. With `starter`, a home that has none gets the starter watchlist.
+
+        Without it the file is left for a later `up` to write, and the defaults apply.
+        """
+        if starter and not self.config_file.exists():
+            create_once(self.config_file, starter_text())
+            terminal.say(f"Wrote a starter watchlist to {self.config_file}")
+        return loading.load(self.config_file, missing_ok=True)
 
     def environment(self) -> dict[str, str]:
         """Our environment, laid over the home's optional `.env`, where keys can be kept."""
@@ -75,8 +87,9 @@ class Home:
         folder.mkdir(mode=0o700, exist_ok=True)
         return folder
 
-    def _write_starter(self) -> None:
-        create_once(self.config_file, "")
+
+def starter_text() -> str:
+    return files(__package__).joinpath("starter.toml").read_text("utf-8")
 
 
 def create_once(file: Path, text: str) -> None:

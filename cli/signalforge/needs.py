@@ -90,10 +90,11 @@ def key_variables(service: ServiceName, settings: Settings) -> set[str]:
     """The variables that hold a service's keys: the values of its settings that end in `_env`."""
     holders: dict[ServiceName, Iterable[BaseModel]] = {
         "collector": settings.sources,
-        "curator": settings.models,
-        "editor": settings.models,
+        "curator": settings.chain("curator"),
+        "editor": settings.chain("editor"),
     }
-    return {
+    research = {each.key_variable for each in settings.research if service == "collector"}
+    return research | {
         value
         for section in holders.get(service, ())
         for setting, value in section

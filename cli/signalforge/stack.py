@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import difflib
+import os
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
@@ -20,7 +21,7 @@ T = TypeVar("T")
 
 PIPELINE: tuple[ServiceName, ...] = ("collector", "curator", "editor", "validator")
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.05
 _OUTAGE_SECONDS = 120
 
 
@@ -75,8 +76,8 @@ async def open_stack(
     reader: tuple[str, int] | None = None,
 ) -> AsyncIterator[Stack]:
     """Postgres, with these services and a reader at this host and port, for the block's length."""
-    if url := home.environment().get("SIGNALFORGE_ADMIN_URL"):
-        async with open_pool(url) as pool:
+    if home.is_composed:
+        async with open_pool(os.environ["SIGNALFORGE_ADMIN_URL"]) as pool:
             await schema.require_current(pool)
             yield Stack(home, pool, link=None)
         return
@@ -85,6 +86,10 @@ async def open_stack(
         assert link.report.database_url
         async with open_pool(link.report.database_url) as pool:
             yield Stack(home, pool, link)
+
+
+def pipeline(collectors: int) -> tuple[ServiceName, ...]:
+    return PIPELINE + ("collector",) * (collectors - 1)
 
 
 def run(work: Coroutine[object, object, T]) -> T:

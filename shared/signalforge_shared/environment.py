@@ -18,6 +18,9 @@ class Environment(BaseSettings):
     nats_url: SecretStr = SecretStr("")  # the reader has none
     config: Path
     scheduled: bool = True  # off for a one-off command, which must neither poll nor close unasked
+    reader_host: str = "127.0.0.1"
+    reader_port: int = 8420
+    reader_behind_loopback: bool = False  # it listens widely, in a container whose port does not
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
 

@@ -6,8 +6,15 @@ it lists are here for that reason.
 
 SUMMARIES: dict[str, str] = {
     # Reading the news
+    "up": "Start everything, serve the reader and keep the schedule.",
+    "run": "Collect now, and print the brief.",
+    "brief": "Print a published brief.",
+    "why": "Follow one article from collection to the brief.",
     "export": "Write items, decisions, the ledger or briefs as JSON Lines.",
-    # The watchlist
+    # Shaping it
+    "sources": "Show and change the watchlist.",
     # Looking after it
+    "status": "Show health and spend.",
     # Measuring
+    "replay": "Send dated items through the services.",
 }

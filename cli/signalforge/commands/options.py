@@ -21,3 +21,11 @@ LineageOption = Annotated[
         help="Which history to use: your own is `default`; demos and replays have theirs.",
     ),
 ]
+PortOption = Annotated[
+    int | None,
+    typer.Option(
+        min=0, max=65_535, help="The reader's port. 0 takes any free one. [default: 8420]"
+    ),
+]
+HostOption = Annotated[str | None, typer.Option(help="The reader's address. [default: 127.0.0.1]")]
+JsonOption = Annotated[bool, typer.Option("--json", help="Print JSON.")]

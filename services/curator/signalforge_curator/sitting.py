@@ -37,7 +37,7 @@ async def finish(connection: Connection, memory: Memory, judges: list[Judge]) ->
     """Give every item of a sealed edition a decision. False means that it is worth waiting."""
     allowance = datetime.timedelta(minutes=memory.settings.curator.deadline_minutes)
     deadline = asyncio.get_running_loop().time() + allowance.total_seconds()
-    gave_up = {}
+    gave_up: dict[str, str] = {}
     for judge in judges:
         if memory.waiting:
             limit = None if isinstance(judge, LocalJudge) else deadline

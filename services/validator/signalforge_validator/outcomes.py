@@ -61,4 +61,4 @@ async def fail(transaction: Connection, materials: Materials, cause: str) -> Non
 def _terms(story: BriefStory) -> list[str]:
     said = [story.title.raw, *(claim.text.raw for claim in story.claims)]
     said += [story.analysis.raw] * (story.analysis_kind == "analysis")
-    return sorted(words.terms(" ".join(said)))
+    return words.index_terms(" ".join(said))

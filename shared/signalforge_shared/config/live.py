@@ -17,7 +17,7 @@ class LiveSettings:
     def __init__(self, path: Path) -> None:
         self.path = path
         self._stamp = self._file_stamp()
-        self._settings = loading.load(path)
+        self._settings = loading.load(path, missing_ok=True)
 
     def current(self) -> Settings:
         if (stamp := self._file_stamp()) != self._stamp:

@@ -15,7 +15,9 @@ from signalforge_shared.errors import BadInputError
 Model = TypeVar("Model", bound=BaseModel)
 
 
-def load(path: Path) -> Settings:
+def load(path: Path, *, missing_ok: bool = False) -> Settings:
+    if missing_ok and not path.exists():
+        return Settings()
     return parse(read_text(path), Settings, name=str(path))
 
 

@@ -13,6 +13,8 @@ from signalforge_shared import ids
 from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.config.models import JudgeSettings, ModelSettings, Stage
+from signalforge_shared.config.reader import ReaderSettings
+from signalforge_shared.config.search import SearchSettings
 from signalforge_shared.config.section import Section, TimeZone
 from signalforge_shared.config.sources import SourceSettings
 
@@ -46,6 +48,8 @@ class Settings(Section):
     """On a source's first fetch, older entries are skipped and counted. 0 takes all."""
     full_text: bool = True
     """Fetch the article when a feed gives only a teaser."""
+    retention_days: int | None = Field(default=None, ge=31, le=36_500)
+    """Items that nothing cites are removed after this long. The default keeps everything."""
     sources: tuple[SourceSettings, ...] = ()
     """The watchlist."""
     models: tuple[ModelSettings, ...] = ()
@@ -60,6 +64,10 @@ class Settings(Section):
     """How sources are fetched."""
     curator: CuratorSettings = CuratorSettings()
     """How items are searched and grouped."""
+    reader: ReaderSettings = ReaderSettings()
+    """Where the reader listens, and who may see what."""
+    search: SearchSettings = SearchSettings()
+    """How search results are ranked."""
 
     @property
     def zone(self) -> zoneinfo.ZoneInfo:

@@ -18,6 +18,7 @@ _LISTED_PUBLISHERS = 6
 _TREND_EXAMPLES = 3
 _STOPPED = re.compile(r"[.!?。！？…][\"'”’」』)）]*$")
 _WEB_ADDRESS = re.compile(r"https?://", re.IGNORECASE)
+_BARE_ADDRESS = re.compile(r"(?<=:)(?=//)|(?<=\bwww)(?=\.)|(?<=\w)(?=@\w)", re.IGNORECASE)
 
 Kind = Literal["title", "section", "headline", "text", "aside", "bullet", "subbullet", "warning"]
 
@@ -37,8 +38,7 @@ class Block:
 
 def blocks(brief: Brief) -> Iterator[Block]:
     say = phrases.of(brief.language)
-    edition = say("edition", number=brief.edition) if brief.edition > 1 else ""
-    yield _block("title", Run(say.date("title", brief.date) + edition))
+    yield _block("title", Run(title(brief)))
     if [claim.text for claim in brief.lead] != [story.title for story in brief.stories]:
         yield _block("text", Run(say("space").join(map(_sentence, brief.lead))))
     if brief.summary:
@@ -58,6 +58,11 @@ def blocks(brief: Brief) -> Iterator[Block]:
 
     judges = say("judges", curator=brief.curator, editor=brief.editor)
     yield _block("aside", Run(say("space").join(filter(None, (judges, brief.note)))))
+
+
+def unlinked(text: str) -> str:
+    """Many viewers link a bare address even when it is escaped. A word joiner stops them unseen."""
+    return _BARE_ADDRESS.sub("\u2060", text)
 
 
 def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
@@ -133,3 +138,16 @@ def _bullet(label: str, *runs: Run, say: Phrases) -> Block:
 
 def _block(kind: Kind, *runs: Run) -> Block:
     return Block(kind, runs)
+
+
+def title(brief: Brief) -> str:
+    say = phrases.of(brief.language)
+    return say.date("title", brief.date) + say("edition", number=brief.edition) * (
+        brief.edition > 1
+    )
+
+
+def page_of(brief: Brief, base_url: str) -> str:
+    """Its address in the reader."""
+    query = "" if brief.lineage == "default" else f"?lineage={brief.lineage}"
+    return f"{base_url.rstrip('/')}/{query}#/briefs/{brief.date}"

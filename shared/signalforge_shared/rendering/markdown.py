@@ -18,9 +18,6 @@ _OPENINGS = {
 }
 _MARKUP = re.compile(r"[\\`*_\[\]~|]|#(?=#*(?: |$))")
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
-# Many viewers link a bare address even when it is escaped. A word joiner, which has no width,
-# stops them.
-_BARE_ADDRESS = re.compile(r"(?<=:)(?=//)|(?<=\bwww)(?=\.)|(?<=\w)(?=@\w)", re.IGNORECASE)
 
 
 def render(brief: Brief) -> str:
@@ -37,7 +34,7 @@ def escape(text: str) -> str:
     """The text on one line, with nothing that Markdown or HTML would obey."""
     text = _MARKUP.sub(r"\\\g<0>", re.sub(r"\s+", " ", printable(text)))
     text = re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
-    return _BARE_ADDRESS.sub("\u2060", text)
+    return layout.unlinked(text)
 
 
 def _line(block: Block) -> str:

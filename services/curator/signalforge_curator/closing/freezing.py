@@ -229,7 +229,7 @@ async def _store(
             dossier.fresh,
             len(dossier.independent),
         )
-        terms = sorted(words.terms(" ".join(said)))
+        terms = words.index_terms(" ".join(said))
         rows.append(
             (
                 edition_id,

@@ -12,6 +12,7 @@ from signalforge_curator.judge import Decision, Finding, Signature
 from signalforge_curator.local import changes, grouping, novelty, reasons, weights
 from signalforge_curator.local.grouping import Group, Grouping
 from signalforge_curator.memory import Memory
+from signalforge_curator.search.index import within
 from signalforge_curator.search.profiles import CHANNELS
 from signalforge_curator.tools import Tools
 from signalforge_shared.database.connections import Connection
@@ -34,7 +35,7 @@ class LocalJudge:
         for each in grouped.groups:
             while len(each.stories) > 1:
                 reason = Untrusted(reasons.for_merging(memory, each))
-                each.stories[:2] = [await tools.merge(*each.stories[:2], reason=reason)]
+                each.stories[0] = await tools.merge(each.stories.pop(), each.stories[0], reason)
         groups = iter(_with_bound_items(memory, grouped.groups))
         while some := list(itertools.islice(groups, _STORIES_IN_A_COMMIT)):
             known = await ledger.changes_of(tools.connection, (s for g in some for s in g.stories))
@@ -127,10 +128,12 @@ class _Reader:
         if len(items) == 1:
             return [1]
         profiles = [self._memory.profile(item.id) for item in items]
-        titles = self._memory.index.vectors(CHANNELS.index("title"), profiles)
-        titles = titles[:, np.unique(titles.indices)].toarray()
+        sparse = self._memory.index.vectors(CHANNELS.index("title"), profiles)
+        titles = within(sparse, np.unique(sparse.indices))
         if len(items) > 12:  # in a large story, every headline has its subject's name
             titles *= (titles > 0).mean(axis=0) < 0.3
             titles /= np.linalg.norm(titles, axis=1, keepdims=True) + 1e-9
         alike = titles @ titles.T > _ECHO
-        return [len({items[at].publisher for at in np.flatnonzero(row)}) or 1 for row in alike]
+        return [
+            len({items[at].publisher for at in np.flatnonzero(row).tolist()}) or 1 for row in alike
+        ]

@@ -72,7 +72,7 @@ class Index:
     def likeness_between(self, rows: Sequence[int], others: Sequence[int]) -> Floats:
         ours, theirs = self._words[np.array(rows)], self._words[np.array(others)]
         used = np.unique(ours.indices)
-        by_words: Floats = _within(ours, used) @ _within(theirs, used).T
+        by_words: Floats = within(ours, used) @ within(theirs, used).T
         both = np.outer(self.embedded[list(rows)], self.embedded[list(others)])
         by_meaning = self.embeddings[list(rows)] @ self.embeddings[list(others)].T
         return np.where(both, (by_words + by_meaning) / 2, by_words)
@@ -112,7 +112,7 @@ def _stacked(profiles: Sequence[Profile]) -> Floats:
     return stacked
 
 
-def _within(vectors: "Sparse", columns: NDArray[np.int32]) -> Floats:
+def within(vectors: "Sparse", columns: NDArray[np.int32]) -> Floats:
     """Just these columns, dense. Slicing would set aside memory for all the million."""
     dense = np.zeros((vectors.shape[0], len(columns)), np.float32)
     owners = np.repeat(np.arange(vectors.shape[0]), np.diff(vectors.indptr))

@@ -54,7 +54,7 @@ CREATE TABLE items (
     discussions text[] NOT NULL DEFAULT '{}'
 );
 CREATE INDEX items_in_order ON items (lineage, position);
-CREATE INDEX items_by_edition ON items (edition_id);
+CREATE INDEX items_by_edition ON items (edition_id, position);
 CREATE INDEX items_by_address ON items USING hash (address);
 CREATE UNIQUE INDEX items_one_an_address ON items (lineage, md5(address)) WHERE sole;
 CREATE INDEX items_by_series ON items (lineage, series, position) WHERE series IS NOT NULL;

@@ -1,0 +1,46 @@
+"""`signalforge brief`: print a published brief."""
+
+import datetime
+from typing import Annotated
+
+import typer
+
+from signalforge import showing, stack
+from signalforge.commands.options import LineageOption
+from signalforge.home import Home
+from signalforge_reader.queries import briefs as dated
+from signalforge_shared.domain.briefs import Brief
+from signalforge_shared.errors import BadInputError, SignalForgeError
+from signalforge_shared.store import briefs
+from signalforge_shared.store.lineages import DEFAULT
+
+
+def command(
+    date: Annotated[
+        datetime.datetime | None,
+        typer.Option(formats=["%Y-%m-%d"], help="The default is the latest."),
+    ] = None,
+    edition: Annotated[
+        int | None, typer.Option(min=1, max=100_000, help="The default is the date's last.")
+    ] = None,
+    form: Annotated[
+        showing.Format | None, typer.Option("--format", help="The default suits a terminal.")
+    ] = None,
+    lineage: LineageOption = DEFAULT,
+) -> None:
+    """Print a published brief."""
+    showing.show(stack.run(_load(lineage, date.date() if date else None, edition)), form)
+
+
+async def _load(lineage: str, date: datetime.date | None, edition: int | None) -> Brief:
+    async with stack.open_stack(Home.locate()) as running:
+        await running.require_lineage(lineage)
+        if not (latest := await briefs.latest(running.pool, lineage)):
+            raise SignalForgeError("No brief has been published yet: `signalforge run` makes one.")
+        edition_id = await dated.edition_id(running.pool, lineage, date or latest.date, edition)
+        if not edition_id or not (brief := await briefs.of_edition(running.pool, edition_id)):
+            wanted = f"edition {edition}" if edition else "brief"
+            raise BadInputError(
+                f"There is no {wanted} for {date or latest.date}. The latest brief is of {latest.date}."
+            )
+        return brief

@@ -1,0 +1,101 @@
+"""`signalforge run`: collect now, close the edition, print the brief."""
+
+from typing import Annotated
+
+import typer
+
+from signalforge import closing, retention, showing, stack, terminal
+from signalforge.home import Home
+from signalforge.stack import Stack
+from signalforge_collector import watchlist
+from signalforge_shared.config.settings import Settings
+from signalforge_shared.database.connections import transaction
+from signalforge_shared.domain.briefs import Brief
+from signalforge_shared.errors import BadInputError, SignalForgeError
+from signalforge_shared.store import briefs, editions, sources
+from signalforge_shared.store.lineages import DEFAULT
+
+
+def command(
+    form: Annotated[
+        showing.Format | None, typer.Option("--format", help="The default suits a terminal.")
+    ] = None,
+) -> None:
+    """Collect now, close the edition, print the brief and exit. With nothing new, print the
+    latest brief."""
+    home = Home.locate()
+    settings = home.settings(starter=True)
+    if not settings.sources:
+        raise BadInputError(
+            f"{home.config_file} lists no sources: add one with `signalforge sources add URL`."
+        )
+    showing.show(stack.run(_run(home, settings)), form)
+
+
+async def _run(home: Home, settings: Settings) -> Brief:
+    async with stack.open_stack(home, stack.pipeline(settings.collector.replicas)) as running:
+        await _collect(running, settings)
+        brief = None
+        for edition in await editions.unfinished(running.pool, DEFAULT):
+            if edition.close_requested_at:  # by the schedule, or by a run that was cut off
+                brief = await closing.brief_of(running, edition.id)
+        health = await sources.health(running.pool, DEFAULT)
+        all_failed = all(source.state in ("failing", "disabled") for source in health)
+        failures = closing.source_failures(health)
+        if await _has_news(running) or not (
+            all_failed or await briefs.latest(running.pool, DEFAULT)
+        ):
+            async with transaction(running.pool) as connection:
+                edition_id = await editions.request_close(connection, DEFAULT)
+            brief = await closing.brief_of(running, edition_id)
+        if all_failed and not brief:
+            raise SignalForgeError(f"Every source failed, so no brief was published.\n{failures}")
+        if failures:
+            terminal.say(f"Some sources have problems:\n{failures}")
+        if not brief:
+            terminal.say("Nothing is new. This is the latest brief.")
+        await retention.apply(running.pool, settings)
+        brief = brief or await briefs.latest(running.pool, DEFAULT)
+        assert brief
+        return brief
+
+
+async def _collect(running: Stack, settings: Settings) -> None:
+    async with transaction(running.pool) as connection:
+        await watchlist.follow(connection, settings)
+        await watchlist.request(connection, due_only=False)
+        began = await connection.fetchval("SELECT now()")
+
+    async def look() -> bool | None:
+        total = len(settings.watchlist)
+        waiting = await running.pool.fetchval(
+            "SELECT count(*) FROM sources WHERE requested_at <= $1", began
+        )
+        progress.update(f"Collecting: {total - waiting} of {terminal.count(total, 'source')}")
+        return not waiting or None
+
+    terminal.say(f"Collecting from {terminal.count(len(settings.watchlist), 'source')}")
+    with terminal.Progress() as progress:
+        await running.until(look)
+
+
+async def _has_news(running: Stack) -> bool:
+    """Whether there is wording to judge, or something that the last edition could not finish."""
+    return bool(
+        await running.pool.fetchval(
+            """
+            SELECT EXISTS (SELECT FROM editions e, waiting_items(e.id) WHERE lineage = $1 AND state = 'open')
+                OR EXISTS (
+                    SELECT FROM editions e JOIN decisions d ON d.edition_id = e.id
+                    WHERE e.lineage = $1 AND e.state = 'open'
+                )
+                OR (
+                    SELECT state = 'failed' OR EXISTS (
+                        SELECT FROM decisions WHERE edition_id = e.id AND outcome = 'failed'
+                    )
+                    FROM editions e WHERE lineage = $1 AND state <> 'open' ORDER BY id DESC LIMIT 1
+                )
+            """,
+            DEFAULT,
+        )
+    )

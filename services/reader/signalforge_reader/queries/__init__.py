@@ -1,0 +1,1 @@
+"""What the reader reads: one query and plain rows for each view. Commands use these too."""

@@ -1,0 +1,39 @@
+"""What programs other than the frontend read: the Atom feed, health and metrics."""
+
+from fastapi import APIRouter, Depends, Request, Response
+
+from signalforge_reader import atom, metrics
+from signalforge_reader.queries import briefs
+from signalforge_reader.site import CurrentSite, Lineage, require_operator
+
+router = APIRouter(tags=["machines"])
+
+_FEED_ENTRIES = 10
+
+
+class AtomResponse(Response):
+    media_type = "application/atom+xml"
+
+
+class MetricsResponse(Response):
+    media_type = "text/plain"
+
+
+@router.get("/feed.xml", response_class=AtomResponse)
+async def feed(request: Request, site: CurrentSite, lineage: Lineage) -> Response:
+    latest = await briefs.listed(site.pool, lineage, None, _FEED_ENTRIES)
+    created = await site.pool.fetchval("SELECT created_at FROM lineages WHERE name = $1", lineage)
+    base_url = site.settings.reader.public_url or str(request.base_url)
+    return AtomResponse(atom.feed(latest.results, lineage, created, base_url))
+
+
+@router.get("/healthz")
+async def health(site: CurrentSite) -> dict[str, str]:
+    """Answers 503 while Postgres does not."""
+    await site.pool.fetchval("SELECT 1")
+    return {"status": "ok"}
+
+
+@router.get("/metrics", response_class=MetricsResponse, dependencies=[Depends(require_operator)])
+async def prometheus(site: CurrentSite) -> Response:
+    return MetricsResponse(await metrics.exposition(site.pool))

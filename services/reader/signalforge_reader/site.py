@@ -1,0 +1,77 @@
+"""What every route needs: the database, the settings, and what this instance may show."""
+
+import ipaddress
+from dataclasses import dataclass
+from typing import Annotated
+from urllib.parse import urlsplit
+
+from fastapi import Depends, HTTPException, Query, Request
+
+from signalforge_shared.config.live import LiveSettings
+from signalforge_shared.config.settings import Settings
+from signalforge_shared.database.connections import Pool
+from signalforge_shared.store import lineages
+
+
+@dataclass(frozen=True)
+class Site:
+    pool: Pool
+    config: LiveSettings
+    exposed: bool = False
+    """Other machines can reach the port."""
+
+    @property
+    def settings(self) -> Settings:
+        return self.config.current()
+
+    @property
+    def shows_unpublished(self) -> bool:
+        reader = self.settings.reader
+        if reader.operator_pages is not None:
+            return reader.operator_pages
+        addresses = (*reader.allowed_origins, *filter(None, [reader.public_url]))
+        names = [
+            *reader.allowed_hosts,
+            *(urlsplit(address).hostname or "" for address in addresses),
+        ]
+        return not self.exposed and all(map(is_loopback, names))
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"
+
+
+async def _site(request: Request) -> Site:
+    site: Site = request.app.state.site
+    return site
+
+
+CurrentSite = Annotated[Site, Depends(_site)]
+
+
+async def _lineage(
+    site: CurrentSite,
+    lineage: Annotated[
+        str, Query(pattern=lineages.NAME_PATTERN, description="Which history to read.")
+    ] = lineages.DEFAULT,
+) -> str:
+    if lineage != lineages.DEFAULT and not await lineages.exists(site.pool, lineage):
+        raise HTTPException(404, f"There is no lineage named {lineage}.")
+    return lineage
+
+
+async def require_operator(site: CurrentSite) -> None:
+    if not site.shows_unpublished:
+        raise HTTPException(
+            404, "This reader shows only what was published; see reader.operator_pages."
+        )
+
+
+Lineage = Annotated[str, Depends(_lineage)]
+Limit = Annotated[int, Query(ge=1, le=100)]
+Position = Annotated[
+    int | None, Query(ge=0, le=2**31 - 1, description="The previous page's `next`.")
+]
