@@ -33,7 +33,9 @@ async def apply(admin: Database, settings: Settings) -> int:
             FROM items i
             WHERE i.edition_id IN (TABLE old) AND i.series IS NULL
               AND NOT EXISTS (SELECT FROM cited WHERE item_id = i.id)
-              AND NOT EXISTS (SELECT FROM item_versions WHERE item_id = i.id AND edition_id NOT IN (TABLE old))
+              AND NOT EXISTS (
+                  SELECT FROM item_versions WHERE item_id = i.id AND edition_id NOT IN (TABLE old)
+              )
               AND EXISTS (SELECT FROM decisions WHERE item_id = i.id AND outcome <> 'failed')
         ), removed AS (
             DELETE FROM items WHERE id IN (SELECT id FROM spent WHERE NOT in_ledger) RETURNING id

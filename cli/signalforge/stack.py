@@ -89,7 +89,7 @@ async def open_stack(
 
 
 def pipeline(collectors: int) -> tuple[ServiceName, ...]:
-    return PIPELINE + ("collector",) * (collectors - 1)
+    return PIPELINE[:1] * collectors + PIPELINE[1:]
 
 
 def run(work: Coroutine[object, object, T]) -> T:

@@ -23,20 +23,24 @@ class Corpus:
     """The story of each labelled item, by the item's id in the file."""
     changes: dict[str, ChangeType]
     """What an item changed in its story, where that is labelled."""
+    stances: dict[str, str]
+    """Whether an item is for a rumour, against it or only observing it, where that is labelled."""
     within_day: bool = False
     """The labels say nothing of whether stories on different days are the same."""
 
     @classmethod
     def read(cls, path: Path, *, within_day: bool = False) -> Self:
-        stories, changes = {}, {}
+        stories, changes, stances = {}, {}, {}
         for number, record in replay_file.records(path):
+            if record.get("stance"):
+                stances[str(record["id"]).strip()] = str(record["stance"])
             if record.get("story") not in (None, ""):
                 stories[str(record["id"]).strip()] = str(record["story"])
             if change := record.get("change_type"):
                 if str(change) not in ChangeType.__members__:
                     raise BadInputError(f"{path}, line {number}: {change!r} is not a change type.")
                 changes[str(record["id"]).strip()] = ChangeType(change)
-        return cls(path.stem, replay_file.read(path), stories, changes, within_day)
+        return cls(path.stem, replay_file.read(path), stories, changes, stances, within_day)
 
     @cached_property
     def dates(self) -> dict[str, datetime.date]:

@@ -17,4 +17,6 @@ SUMMARIES: dict[str, str] = {
     "status": "Show health and spend.",
     # Measuring
     "replay": "Send dated items through the services.",
+    "eval": "Score the curator against a labelled file.",
+    "train": "Train the local judge on labelled files.",
 }

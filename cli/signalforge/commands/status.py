@@ -81,17 +81,20 @@ def _lines(status: Status, zone: datetime.tzinfo) -> Iterator[str]:
     yield f"Latest brief: {f'{brief.date}, edition {brief.edition}' if brief else 'none yet'}"
     for edition in status.editions:
         failure = f". {edition.failure.raw}" if edition.failure else ""
-        yield f"  {edition.date or 'next'!s:<10}  {edition.state:<9}  {terminal.count(edition.items, 'item')}{failure}"
+        items = terminal.count(edition.items, "item")
+        yield f"  {edition.date or 'next'!s:<10}  {edition.state:<9}  {items}{failure}"
 
     if status.sources:
-        yield f"\nSources: {sum(each.state == 'ok' for each in status.sources)} of {len(status.sources)} are well"
+        well = sum(each.state == "ok" for each in status.sources)
+        yield f"\nSources: {well} of {len(status.sources)} are well"
     for source in sorted(status.sources, key=lambda each: each.state == "ok"):
         yield from _source(source, zone)
     if status.spend:
         yield f"\nSpend (the budget is ${status.daily_budget_usd:g} a day):"
     for row in status.spend:
         tokens = f"{row.input_tokens:,} tokens in ({row.cached_tokens:,} cached), {row.output_tokens:,} out"
-        yield f"  {row.day}  {row.stage:<7}  {row.model}  ${row.usd:.2f}  {terminal.count(row.calls, 'call')}, {tokens}"
+        calls = terminal.count(row.calls, "call")
+        yield f"  {row.day}  {row.stage:<7}  {row.model}  ${row.usd:.2f}  {calls}, {tokens}"
     if status.parked:
         yield "\nParked events (`signalforge parked retry` sends them again):"
     yield from (

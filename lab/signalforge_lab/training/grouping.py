@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signalforge_curator.local.comparison import MEANING, Pairs
+from signalforge_curator.local.comparison import MEANING, TRAITS, Pairs
 from signalforge_curator.local.network import Matrix, Network
 from signalforge_curator.local.weights import Weights
 from signalforge_lab import scores
@@ -26,6 +26,7 @@ FOLDS = 5
 
 _TEACHERS = 2
 _SLIPS = 0.02
+_UNRELATED = 0.42
 _FEWEST_EXAMPLES = 50
 
 
@@ -62,7 +63,7 @@ def gather(rehearsals: Sequence[Rehearsal], settings: CuratorSettings) -> Exampl
 
 def fit(examples: Examples, *, meaning: bool, without_fold: int | None = None) -> Network:
     kept = slice(None) if without_fold is None else examples.folds[:, without_fold] == 0
-    used = [name != "embedded" and (meaning or MEANING not in name) for name in examples.inputs]
+    used = [name not in TRAITS and (meaning or MEANING not in name) for name in examples.inputs]
     return fitting.fit(
         [name for name, wanted in zip(examples.inputs, used, strict=True) if wanted],
         examples.features[kept][:, used],
@@ -70,8 +71,8 @@ def fit(examples: Examples, *, meaning: bool, without_fold: int | None = None) -
         examples.weights[kept],
         units=16,
         members=4,
-        penalty=0.1,
-        epochs=8,
+        penalty=1,
+        epochs=5,
     )
 
 
@@ -129,13 +130,12 @@ class _Teacher:
         def score(pairs: Pairs, rows_of: Callable[[int], list[int]]) -> Matrix:
             self._inputs = sorted(pairs.features)
             features = np.column_stack([pairs.features[name] for name in self._inputs])
-            chances = np.zeros(len(features))
+            chances, likeness = np.zeros(len(features)), pairs.features["likeness"]
             for place, ends in enumerate(zip(pairs.first, pairs.second, strict=True)):
                 one, other = (
                     frozenset(day.index.profiles[r].item_id for r in rows_of(e)) for e in ends
                 )
-                chances[place] = self._learn(one, other, features[place])
-            likeness = pairs.features["likeness"]
+                chances[place] = self._learn(one, other, features[place], likeness[place])
             slips = self._random.random(len(chances)) < _SLIPS * (likeness > 0.35)
             order = np.clip(likeness + self._random.normal(0, 0.05, len(chances)), 0, 1)
             return np.where((chances > 0.5) ^ slips, 0.7 + 0.24 * order, 0)
@@ -144,10 +144,13 @@ class _Teacher:
 
     def examples(self) -> Examples:
         features, truth, weights, folds = map(np.array, zip(*self.rows, strict=True))
-        # Each corpus has the same say, whatever its size.
-        return Examples(self._inputs, features, truth, weights / weights.sum(), folds)
+        # A corpus has as much say as it has labels, however many pairs they gave.
+        weights *= len(self._corpus.stories) / weights.sum()
+        return Examples(self._inputs, features, truth, weights, folds)
 
-    def _learn(self, one: frozenset[str], other: frozenset[str], features: Matrix) -> float:
+    def _learn(
+        self, one: frozenset[str], other: frozenset[str], features: Matrix, likeness: float
+    ) -> float:
         """Note an example, and return the share of its pairs of items that are one story."""
         corpus = self._corpus
         if corpus.within_day and len({corpus.dates[item] for item in one | other}) > 1:
@@ -155,7 +158,8 @@ class _Teacher:
         ours, theirs = (Counter(map(corpus.stories.get, items)) for items in (one, other))
         labels = [story for story in ours | theirs if story]
         same = sum(ours[story] * theirs[story] for story in labels) / (len(one) * len(other))
-        if labels and (one, other) not in self._met:
+        # Nobody has said that two unlabelled items differ, but unless they are much alike they do.
+        if (labels or likeness < _UNRELATED) and (one, other) not in self._met:
             self._met.add((one, other))
             folds = [any(fold_of(story) == fold for story in labels) for fold in range(FOLDS)]
             self.rows.append((features, same, min(len(one), len(other)) ** 0.5, folds))

@@ -20,10 +20,13 @@ class Rehearsal:
     editions: list[list[Profile]]
 
     @classmethod
-    def of(cls, corpus: Corpus, embedder: Embedder | None) -> Self:
+    def of(cls, corpus: Corpus, embedder: Embedder | None, *, multilingual: bool = False) -> Self:
         editions = corpus.editions()
         readable = [
-            item for items in editions for item in items if embedder and profiles.is_latin(item)
+            item
+            for items in editions
+            for item in items
+            if embedder and (multilingual or profiles.is_latin(item))
         ]
         vectors = embedder.embed([profiles.passage(item) for item in readable]) if embedder else []
         embeddings = {item.id: vector for item, vector in zip(readable, vectors, strict=True)}

@@ -38,8 +38,6 @@ class Memory:
     """In the order of arrival."""
     bound: dict[str, str]
     """The story that a waiting item continues by its nature: an edit's, or a tracked number's."""
-    tracked: set[str]
-    """The stories of tracked numbers, which no article joins."""
     apart: set[frozenset[str]]
     """Pairs of stories that the user has separated."""
 
@@ -50,9 +48,9 @@ class Memory:
         now = await lineages.now(connection, edition.lineage)
         decided = await connection.fetch(
             """
-            SELECT d.item_id, d.version, p.story_id, i.series
+            SELECT d.item_id, d.version, p.story_id
             FROM editions e JOIN decisions d ON d.edition_id = e.id AND d.outcome <> 'failed'
-            JOIN items i ON i.id = d.item_id LEFT JOIN placements p USING (item_id)
+            LEFT JOIN placements p USING (item_id)
             WHERE e.lineage = $1 AND (e.id = $2 OR e.sealed_at >= $3)
             ORDER BY d.id
             """,
@@ -85,7 +83,6 @@ class Memory:
                 item.id: item for item in await items.load(connection, edition.lineage, versions)
             },
             bound={row["item_id"]: row["story_id"] for row in waiting if row["story_id"]},
-            tracked={row["story_id"] for row in decided if row["series"]},
             apart=set(),
         )
 

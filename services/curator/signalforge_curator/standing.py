@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterable
 from typing import Literal
 
+from signalforge_curator.gist import gist
 from signalforge_curator.local import cues
 from signalforge_curator.local.cues import Cue
-from signalforge_curator.search import profiles
 from signalforge_shared.domain.items import Item
 from signalforge_shared.text import words
 
@@ -46,7 +46,7 @@ def independent(items: Iterable[Item]) -> list[str]:
     publishers: list[str] = []
     texts: list[tuple[frozenset[str], frozenset[str]]] = []
     for item in items:
-        headline, lead = map(words.terms, profiles.gist(item))
+        headline, lead = map(words.terms, gist(item))
         if item.aggregator:
             continue
         if item.publisher not in publishers and not any(_copies(headline, lead, *t) for t in texts):

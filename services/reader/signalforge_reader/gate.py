@@ -64,7 +64,7 @@ class Gate:
         headers["referrer-policy"] = "no-referrer"
         headers["cache-control"] = "no-cache"
         headers.add_vary_header("Origin")
-        if (origin := asked.get("origin")) in map(_origin, reader.allowed_origins):
+        if (origin := asked.get("origin", "")) in map(_origin, reader.allowed_origins):
             headers["access-control-allow-origin"] = origin
         if start["status"] == 200 and "etag" not in headers:
             # A gzip header holds the time, so it is left out.

@@ -26,7 +26,7 @@ class CuratorSettings(Section):
     """How long an item waits for its page to fill before a model sees it anyway."""
     deadline_minutes: float = Field(default=60, ge=0, le=1440)
     """After an edition closes, how long the models may take before the brief goes on without."""
-    join_threshold: float = Field(default=0.5, gt=0, lt=1)
+    join_threshold: float = Field(default=0.45, gt=0, lt=1)
     """How sure the local judge must be to put two of an edition's items in one story."""
     continue_threshold: float = Field(default=0.5, gt=0, lt=1)
     """How sure it must be that an item continues a story of an earlier edition."""

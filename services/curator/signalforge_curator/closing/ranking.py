@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 
 from signalforge_curator import standing
 from signalforge_curator.closing.dossiers import Dossier
+from signalforge_curator.gist import gist
 from signalforge_curator.local import cues
 from signalforge_curator.local.cues import Cue
-from signalforge_curator.search import profiles
 from signalforge_shared.config.settings import Interest
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import HeldBack, RankReason
@@ -100,18 +100,16 @@ def _scored(
         return ranked
     importance = max((change.importance for change in dossier.changes), default=0.5)
     ranked.score += _FOR_CHANGE[dossier.change_type] + _FOR_IMPORTANCE * (importance - 0.5)
-    ranked.score += 0.1 * bool(profiles.gist(dossier.face)[1]) + 0.1 * bool(
-        dossier.face.discussions
-    )
+    ranked.score += 0.1 * bool(gist(dossier.face)[1]) + 0.1 * bool(dossier.face.discussions)
     ranked.score -= _AGAINST_COMMENT * bool(cues.found(Cue.COMMENT, dossier.face.title.raw))
     ranked.reasons.append(RankReason(code="coverage", count=publishers))
 
-    headlines = "\n".join(profiles.gist(item)[0] for item in dossier.items[:10])
+    headlines = "\n".join(gist(item)[0] for item in dossier.items[:10])
     if primary := next((i for i in dossier.items if standing.is_primary(i, headlines)), None):
         ranked.score += _FOR_PRIMARY_SOURCE
         ranked.reasons.append(RankReason(code="primary_source", subject=primary.publisher))
     if preferences.interests:
-        text = f"{headlines}\n{profiles.gist(dossier.face)[1]}"
+        text = f"{headlines}\n{gist(dossier.face)[1]}"
         matched = [each for each in preferences.interests if interest_words.matches(each, text)]
         weights = [0, *(each.weight for each in matched)]
         ranked.interest = _FOR_INTEREST * (max(weights) + min(weights))

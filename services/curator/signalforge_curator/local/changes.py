@@ -1,6 +1,7 @@
 """What an item changed in its story: first whether it says anything new, and then of what kind."""
 
 from signalforge_curator import standing
+from signalforge_curator.gist import gist
 from signalforge_curator.judge import Finding
 from signalforge_curator.local import cues, novelty
 from signalforge_curator.local.cues import Cue
@@ -74,7 +75,7 @@ def _settling(
     one_publisher = len(held.slots[profiles.CHANNELS.index("publisher")]) == 1
     if not (in_doubt or (one_publisher and set(types) <= {ChangeType.NEW, ChangeType.UPDATE})):
         return None
-    headline, lead = profiles.gist(item)
+    headline, lead = gist(item)
     earlier = " ".join(quote for _, quote in held.changes[-3:])
     denials = cues.found(Cue.DENIAL, headline) if not cues.found(Cue.DENIAL, earlier) else []
     if denials and not weighed.is_copy and (is_unsettled(types) or develops):

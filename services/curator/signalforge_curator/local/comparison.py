@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from signalforge_curator.search.index import Sparse
 
 MEANING = "meaning"
+TRAITS = ("embedded", "latin")  # features that choose and temper a network, and are not its inputs
 
 _RIVALS = 6  # the groups that each is weighed against in a round
 _PAIRS_AT_ONCE = 4096
@@ -33,7 +34,7 @@ class Comparison:
         profiles = [index.profiles[row] for row in rows]
         self._edges = edges
         self._days = index.days[rows]
-        self._embedded = index.embedded[rows]
+        self._traits = {"embedded": index.embedded[rows], "latin": index.latin[rows]}
         self._sizes = {
             name: np.array([len(profile.slots[channel]) for profile in profiles])
             for channel, name in enumerate(CHANNELS)
@@ -109,9 +110,8 @@ class Comparison:
         gap = np.maximum(earliest[places].max(axis=0) - latest[places].min(axis=0), 0)
         features["gap"] = np.log1p(np.round(gap))
         features["span"] = np.log1p(np.round(latest - earliest))[places].max(axis=0)
-        features["embedded"] = (summing @ self._embedded.astype(float) / size > 0.5)[places].all(
-            axis=0
-        )
+        for trait, holds in self._traits.items():
+            features[trait] = (summing @ holds.astype(float) / size > 0.5)[places].all(axis=0)
         return features
 
 

@@ -6,7 +6,7 @@ from enum import StrEnum
 from functools import cache
 from importlib.resources import files
 
-from signalforge_curator.search import profiles
+from signalforge_curator.gist import gist
 from signalforge_shared.domain.items import Item
 
 
@@ -45,7 +45,7 @@ def found(cue: Cue, text: str) -> list[str]:
 
 def is_hedged(item: Item) -> bool:
     """Whether the item passes on what no named source has settled."""
-    headline, lead = profiles.gist(item)
+    headline, lead = gist(item)
     opening = lead[:_OPENING]
     if item.firsthand or found(Cue.CONFIRMATION, headline):
         return False

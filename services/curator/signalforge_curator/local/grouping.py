@@ -51,6 +51,7 @@ def group(
 ) -> Grouping:
     """`stories` has each row's story, if it has one. Pairs in `apart` are never merged."""
     strong = edges.likeness > _FAINTEST_LIKENESS
+    strong &= ~index.solitary[edges.source] & ~index.solitary[edges.target]
     near = {stories[row] for row in edges.target[strong]} - {None}
     rows = np.array(sorted({*undecided, *(r for r, story in enumerate(stories) if story in near)}))
     usable = strong & np.isin(edges.source, undecided) & np.isin(edges.target, rows)

@@ -52,7 +52,7 @@ def group(memory: Memory) -> Grouping:
     return grouping.group(
         memory.index,
         memory.edges,
-        [None if story in memory.tracked else story for story in memory.stories],
+        memory.stories,
         [memory.row_of[item_id] for item_id in free],
         lambda pairs, _: network.same_event(pairs.features),
         memory.settings.curator,

@@ -62,9 +62,8 @@ def weigh(item: Item, profile: Profile, held: Held, index: Index) -> Novelty:
     ]
     names = [] if words.is_chinese(headline) else names
     meaning, wording = _nearest(profile, held)
-    whole = 1 - words.share(
-        frozenset(profile.slots[_WORDS].tolist()), frozenset(held.slots[_WORDS])
-    )
+    own = profile.slots[_WORDS].tolist()
+    whole = sum(slot not in held.slots[_WORDS] for slot in own) / (len(own) or 1)
     turns = (Cue.REVERSAL, Cue.RESOLUTION, Cue.ESCALATION, Cue.CONFIRMATION, Cue.DENIAL)
     features = {
         "headline_unheld": shares[0],

@@ -1,5 +1,6 @@
 """The local judge's reasons, which name what matched."""
 
+from signalforge_curator.gist import gist
 from signalforge_curator.local.grouping import Group
 from signalforge_curator.local.novelty import Held
 from signalforge_curator.memory import Memory
@@ -14,7 +15,7 @@ _NAMED = 4
 def for_opening(item: Item, index: Index) -> str:
     if item.series:
         return "The first reading of this number."
-    subject = _rarest(_subjects(profiles.gist(item)[0]), index)
+    subject = _rarest(_subjects(gist(item)[0]), index)
     return (
         f"No earlier story is this event ({subject})."
         if subject
@@ -25,7 +26,7 @@ def for_opening(item: Item, index: Index) -> str:
 def for_joining(item: Item, held: Held, index: Index) -> str:
     if item.series or any(each.item_id == item.id for each in held.profiles):
         return "A new reading of the same number." if item.series else "An edit of an item in it."
-    text = " ".join(profiles.gist(item))
+    text = " ".join(gist(item))
     names = {key: name for key, name in profiles.names_in(text).items() if held.has("names", key)}
     numbers = [
         shown for key, shown in profiles.numbers_in(text).items() if held.has("numbers", key)
@@ -47,7 +48,7 @@ def for_joining(item: Item, held: Held, index: Index) -> str:
 
 def for_merging(memory: Memory, group: Group) -> str:
     bridge = memory.waiting[memory.index.profiles[group.rows[0]].item_id]
-    subject = _rarest(_subjects(profiles.gist(bridge)[0]), memory.index)
+    subject = _rarest(_subjects(gist(bridge)[0]), memory.index)
     return f"Later items show them to be one event ({subject})."
 
 

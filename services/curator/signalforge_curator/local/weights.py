@@ -10,6 +10,10 @@ from pydantic import BaseModel, ValidationError
 from signalforge_curator.local.network import Matrix, Network
 from signalforge_shared.errors import BadInputError
 
+# The networks have seen only English. Chinese headlines share more by chance, so the odds of a
+# pair in another script are divided by this.
+_DOUBT = 3.0
+
 
 class Weights(BaseModel):
     with_meaning: Network
@@ -17,11 +21,12 @@ class Weights(BaseModel):
     """For items that have no embedding."""
 
     def same_event(self, features: dict[str, Matrix]) -> Matrix:
-        return np.where(
+        chance = np.where(
             features["embedded"] > 0,
             self.with_meaning.probability(features),
             self.words_only.probability(features),
         )
+        return np.where(features["latin"] > 0, chance, chance / (chance + _DOUBT * (1 - chance)))
 
 
 def load(path: Path | None = None) -> Weights:

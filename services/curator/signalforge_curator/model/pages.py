@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from signalforge_agent import fences
 from signalforge_agent.handles import Handles
 from signalforge_curator import ledger
+from signalforge_curator.gist import gist
 from signalforge_curator.local import judge as local
 from signalforge_curator.memory import Memory
 from signalforge_curator.search import profiles
@@ -34,7 +35,7 @@ async def candidates(
     foreign = await named_stories(connection, memory, latin=False)
     found = {}
     for item, own in zip(items, similar, strict=True):
-        named = namesakes(foreign, " ".join(profiles.gist(item))) if profiles.is_latin(item) else []
+        named = namesakes(foreign, " ".join(gist(item))) if profiles.is_latin(item) else []
         listed = {each.story_id: each for each in (*own[:1], *named, *own)}
         bound = memory.bound.get(item.id)
         found[item.id] = (
@@ -87,7 +88,7 @@ class Printer:
         return f"Today is {today:%A %Y-%m-%d}.\n{stories}\n{fences.block('items', lines)}"
 
     def item(self, item: Item) -> str:
-        headline, lead = profiles.gist(item)
+        headline, lead = gist(item)
         longest = _OPENING // 3 if words.is_chinese(headline) else _OPENING
         notes = {
             "aggregator": item.aggregator,

@@ -39,6 +39,8 @@ class Index:
         self.profiles = profiles
         self.days = np.array([profile.day for profile in profiles])
         self.embedded = np.array([profile.embedding is not None for profile in profiles], bool)
+        self.latin = np.array([profile.latin for profile in profiles], bool)
+        self.solitary = np.array([profile.solitary for profile in profiles], bool)
         self.embeddings = _stacked(profiles)
         self._rarities = [self._rarity(channel) for channel in range(len(CHANNELS))]
         self._words = self.vectors(WORDS, profiles)

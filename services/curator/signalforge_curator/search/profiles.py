@@ -8,9 +8,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
+from signalforge_curator import standing
+from signalforge_curator.gist import gist
 from signalforge_curator.search.embedder import Vector
 from signalforge_shared.domain.items import Item
-from signalforge_shared.text import boilerplate, statements, words
+from signalforge_shared.text import words
 from signalforge_shared.text.numerals import CARDINALS
 from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
@@ -19,7 +21,6 @@ CHANNELS = ("words", "title", "names", "numbers", "letters", "publisher")
 
 Slots = NDArray[np.int32]
 
-_LEAD = 700  # characters: news says what happened first
 _LETTERS = 300
 _CAPITALISED = re.compile(r"(?<![A-Za-z])[a-z]?[A-ZÀ-Þ][A-Za-zÀ-ÿ0-9]+")
 _NUMBER = re.compile(
@@ -39,17 +40,9 @@ class Profile:
     slots: tuple[Slots, ...]
     """One set for each of CHANNELS."""
     embedding: Vector | None
-
-
-def gist(item: Item) -> tuple[str, str]:
-    """The item's headline and its opening, without what feeds wrap around them."""
-    headline = statements.headline(item.title.raw).text
-    text = max(item.text.raw, item.body.raw, key=lambda text: min(len(text), _LEAD // 2))
-    lead = " ".join(stretch.text for stretch in boilerplate.around(text[: _LEAD * 2]))
-    if lead.startswith(headline):
-        lead = lead[len(headline) :].strip()
-        lead = lead if len(lead) > 40 else ""  # only the outlet's name
-    return headline, lead[:_LEAD]
+    latin: bool
+    solitary: bool
+    """It is like others only in its form, as a round-up or the reading of a number is."""
 
 
 def passage(item: Item) -> str:
@@ -74,7 +67,9 @@ def of(item: Item, embedding: Vector | None) -> Profile:
         _letter_runs(text),
         hashed([item.publisher]),
     )
-    return Profile(item.id, item.version, item.seen_at.timestamp() / 86_400, slots, embedding)
+    solitary = bool(item.series) or standing.filler_kind(item) == "round_up"
+    day = item.seen_at.timestamp() / 86_400
+    return Profile(item.id, item.version, day, slots, embedding, is_latin(item), solitary)
 
 
 def names_in(text: str) -> dict[str, str]:

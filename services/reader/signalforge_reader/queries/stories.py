@@ -121,7 +121,8 @@ async def _from_ledger(
     rows = await database.fetch(
         """
         SELECT l.*, coalesce(e.date, current_date) AS date, i.url, i.publisher, i.title, i.series,
-               i.discussions, (SELECT what_is_new FROM ledger_entries WHERE id = l.compared_with) AS known_before
+               i.discussions,
+               (SELECT what_is_new FROM ledger_entries WHERE id = l.compared_with) AS known_before
         FROM (SELECT * FROM story_entries WHERE story_id = $1 ORDER BY id DESC LIMIT $2) l
         JOIN editions e ON e.id = l.edition_id
         JOIN versioned_items i ON (i.id, i.version) = (l.item_id, l.version)
@@ -130,9 +131,8 @@ async def _from_ledger(
         story_id,
         _LATEST_ENTRIES,
     )
-    by_date = defaultdict(list, {date: [] for date in reported})
-    for row in rows:
-        by_date[row["date"]].append(row)
+    dates = {*reported, *(row["date"] for row in rows)}
+    by_date = {date: [row for row in rows if row["date"] == date] for date in dates}
     timeline = [
         Day(
             date=date,
