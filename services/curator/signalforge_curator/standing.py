@@ -12,6 +12,16 @@ from signalforge_shared.text import words
 
 Filler = Literal["shopping", "round_up"]
 
+_PLATFORMS = (
+    "youtube",
+    "twitter",
+    "facebook",
+    "github",
+    "medium",
+    "linkedin",
+    "tiktok",
+    "substack",
+)
 _COPIED = 0.85  # of the shorter text's terms
 _ENOUGH_TO_TELL = 12
 _SHOP_SECTION = re.compile(
@@ -72,7 +82,13 @@ def is_primary(item: Item, headlines: str) -> bool:
     if item.firsthand:
         return True
     label, dot, _ = item.publisher.partition(".")
-    if item.aggregator or not dot or len(label) < 3 or words.is_ordinary(label):
+    if (
+        item.aggregator
+        or not dot
+        or len(label) < 3
+        or words.is_ordinary(label)
+        or label in _PLATFORMS
+    ):
         return False
     spelt = r"[ -]?".join(map(re.escape, label.replace("-", "")))
     found = re.search(rf"(?<![\w.])(?=[A-Z])(?i:{spelt}(?!\w|\.\w|{_NAMES_ITS_SOURCE}))", headlines)

@@ -1,5 +1,11 @@
 """What an item changed in its story: first whether it says anything new, and then of what kind."""
 
+from functools import cache
+from importlib.resources import files
+
+from pydantic import BaseModel
+from scipy.special import expit
+
 from signalforge_curator import standing
 from signalforge_curator.gist import gist
 from signalforge_curator.judge import Finding
@@ -12,14 +18,41 @@ from signalforge_shared.domain.ledger import ChangeType, is_unsettled
 from signalforge_shared.text import quantities
 from signalforge_shared.untrusted import Untrusted
 
+_RECENT_CHANGES = 8
+_TURNS = (
+    (Cue.REVERSAL, ChangeType.REVERSAL),
+    (Cue.ESCALATION, ChangeType.ESCALATION),
+    (Cue.RESOLUTION, ChangeType.RESOLUTION),
+)
+
+
+class Developments(BaseModel):
+    """A logistic model of whether an item is a development, and not the same news reworded."""
+
+    with_meaning: dict[str, float]
+    words_only: dict[str, float]
+
+    def chance(self, weighed: Novelty) -> float:
+        weights = self.with_meaning if novelty.MEANING in weighed.features else self.words_only
+        return float(
+            expit(weights["bias"] + sum(weights[name] * x for name, x in weighed.features.items()))
+        )
+
+
+@cache
+def shipped() -> Developments:
+    return Developments.model_validate_json(
+        files(__package__).joinpath("developments.json").read_bytes()
+    )
+
 
 def opening(item: Item) -> Finding:
     return Finding(change_type=ChangeType.RUMOR if cues.is_hedged(item) else ChangeType.NEW)
 
 
-def assess(item: Item, weighed: Novelty, held: Held) -> tuple[Finding, str]:
+def assess(item: Item, weighed: Novelty, held: Held, model: Developments) -> tuple[Finding, str]:
     """The finding for an item that joins a story, and why."""
-    chance = development_chance(weighed)
+    chance = model.chance(weighed)
     change, why = _kind(item, weighed, held, chance > 0.5)
     if change == ChangeType.NO_MATERIAL_CHANGE:
         return Finding(change_type=change, confidence=max(0.5, 1 - chance)), why
@@ -27,13 +60,6 @@ def assess(item: Item, weighed: Novelty, held: Held) -> tuple[Finding, str]:
         change_type=change, quote=Untrusted(weighed.statement), confidence=max(0.5, chance)
     )
     return finding, why
-
-
-def development_chance(weighed: Novelty) -> float:
-    f = weighed.features
-    return float(
-        f["headline_unheld"] + 0.3 * f["new_figure"] + 0.2 * f["new_turn"] - 0.5 * f["comment"]
-    )
 
 
 def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[ChangeType, str]:
@@ -45,25 +71,31 @@ def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[Cha
         return ChangeType.NO_MATERIAL_CHANGE, "It is shopping or a round-up."
     if settling := _settling(item, weighed, held, develops):
         return settling
-    if weighed.is_copy or not develops:
-        return ChangeType.NO_MATERIAL_CHANGE, "It says nothing that the story does not hold."
+    repeat = (ChangeType.NO_MATERIAL_CHANGE, "It says nothing that the story does not hold.")
+    if weighed.is_copy:
+        return repeat
     said = weighed.statement
     adds = (
         f"It adds {', '.join(weighed.news[:4])}." if weighed.news else "It makes a new statement."
     )
     if cues.is_hedged(item):
-        return ChangeType.RUMOR, f"{adds} No named source settles it."
-    turns = (
-        (Cue.REVERSAL, ChangeType.REVERSAL),
-        (Cue.ESCALATION, ChangeType.ESCALATION),
-        (Cue.RESOLUTION, ChangeType.RESOLUTION),
-    )
-    for cue, change in turns:
-        if (phrases := novelty.new_cues(cue, said, held)) and _has_happened(said, phrases[0]):
+        return (ChangeType.RUMOR, f"{adds} No named source settles it.") if develops else repeat
+    # One word can turn a story and leave the rest of a headline the same, so the first turn of
+    # each kind needs no other sign of being new.
+    plain = not weighed.features["comment"] and not weighed.features["colour"]
+    recent = {change for change, _ in held.changes[-_RECENT_CHANGES:]}
+    for cue, change in _TURNS:
+        phrases = novelty.new_cues(cue, said, held)
+        first = (
+            plain
+            and change not in recent
+            and not any(cues.found(cue, quote) for _, quote in held.changes)
+        )
+        if phrases and (develops or first) and _has_happened(said, phrases[0]):
             return change, f"{adds} It says “{phrases[0]}”."
     if weighed.new_figure and _harm_has_grown(said, held):
         return ChangeType.ESCALATION, f"{adds} The harm has grown."
-    return ChangeType.UPDATE, adds
+    return (ChangeType.UPDATE, adds) if develops else repeat
 
 
 def _settling(
@@ -101,7 +133,9 @@ def _has_happened(sentence: str, phrase: str) -> bool:
 
 
 def _harm_has_grown(sentence: str, held: Held) -> bool:
-    if not cues.found(Cue.HARM, sentence):
+    if not cues.found(Cue.HARM, sentence) or not any(
+        cues.found(Cue.HARM, q) for _, q in held.changes
+    ):
         return False
     earlier = [quote for _, quote in held.changes if cues.found(Cue.HARM, quote)]
     known = [each.value for quote in earlier for each in quantities.find(quote)]

@@ -20,14 +20,15 @@ class Cue(StrEnum):
     RESOLUTION = "resolution"
     ESCALATION = "escalation"
     HARM = "harm"
-    ACTION = "action"
+    ATTRIBUTION = "attribution"
+    COLOUR = "colour"
     COMMENT = "comment"
     DEAL = "deal"
     ROUND_UP = "round_up"
 
 
 _NEGATED = re.compile(
-    r"(?:\b(?:not|no|never|yet to|without|refuses? to|declines? to|fails? to)|n['’]t) (?:\w+ ){0,2}$"
+    r"(?:\b(?:not|no|never|yet to|without|refuses? to|declines? to|fails? to)|n['’]t) (?:\w+ )?$"
     r"|[未不沒無].{0,2}$",
     re.IGNORECASE,
 )

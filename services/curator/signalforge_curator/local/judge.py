@@ -13,7 +13,7 @@ from signalforge_curator.local import changes, grouping, novelty, reasons, weigh
 from signalforge_curator.local.grouping import Group, Grouping
 from signalforge_curator.memory import Memory
 from signalforge_curator.search.index import within
-from signalforge_curator.search.profiles import CHANNELS
+from signalforge_curator.search.profiles import CHANNELS, Profile
 from signalforge_curator.tools import Tools
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.drafts import LOCAL_JUDGE
@@ -92,8 +92,13 @@ class _Reader:
         for row in memory.rows_of.get(story, []):
             held.add(memory.index.profiles[row])
         decisions = []
-        for item, echoes in zip(items, self._echoes(items), strict=True):
-            finding, reason = self._find(item, held, opens=item.id == story)
+        for place, (item, echoes) in enumerate(zip(items, self._echoes(items), strict=True)):
+            later = [
+                memory.profile(each.id)
+                for each in items[place + 1 : place + 30]
+                if each.publisher != item.publisher
+            ]
+            finding, reason = self._find(item, held, later, opens=item.id == story)
             held.add(memory.profile(item.id))
             if finding.change_type != ChangeType.NO_MATERIAL_CHANGE:
                 held.changes.append((finding.change_type, finding.quote.raw or item.title.raw))
@@ -108,7 +113,9 @@ class _Reader:
             )
         return decisions
 
-    def _find(self, item: Item, held: novelty.Held, *, opens: bool) -> tuple[Finding, str]:
+    def _find(
+        self, item: Item, held: novelty.Held, later: Sequence[Profile], *, opens: bool
+    ) -> tuple[Finding, str]:
         index = self._memory.index
         if opens:
             return changes.opening(item), reasons.for_opening(item, index)
@@ -119,8 +126,8 @@ class _Reader:
                 else ChangeType.NO_MATERIAL_CHANGE
             )
             return Finding(change_type=change), "It continues a story from before the look-back."
-        weighed = novelty.weigh(item, self._memory.profile(item.id), held, index)
-        finding, why = changes.assess(item, weighed, held)
+        weighed = novelty.weigh(item, self._memory.profile(item.id), held, index, later)
+        finding, why = changes.assess(item, weighed, held, changes.shipped())
         return finding, f"{reasons.for_joining(item, held, index)} {why}"
 
     def _echoes(self, items: Sequence[Item]) -> list[int]:

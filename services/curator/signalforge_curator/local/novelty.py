@@ -1,11 +1,12 @@
 """How much an item says that its story does not already hold."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 import numpy as np
 
-from signalforge_curator.local import cues
+from signalforge_curator.local import cues, happenings
 from signalforge_curator.local.cues import Cue
 from signalforge_curator.search import profiles
 from signalforge_curator.search.index import Index
@@ -16,6 +17,10 @@ from signalforge_shared.text import quantities, statements, words
 
 _WORDS, _TITLE, _NAMES, _NUMBERS = map(CHANNELS.index, ("words", "title", "names", "numbers"))
 _SENTENCES_READ = 3
+# Time passes without being news.
+_INCIDENTAL = re.compile("(?:day|hour|minute|week|year|thing|reason|way)s?|[天日歲年]")
+
+MEANING = "nearest_meaning"
 
 
 @dataclass
@@ -28,8 +33,11 @@ class Held:
         default_factory=lambda: {c: set() for c in range(len(CHANNELS))}
     )
 
+    happened: set[str] = field(default_factory=set)
+
     def add(self, profile: Profile) -> None:
         self.profiles.append(profile)
+        self.happened |= profile.happenings
         for channel in (_WORDS, _TITLE, _NAMES, _NUMBERS, CHANNELS.index("publisher")):
             self.slots[channel].update(profile.slots[channel].tolist())
 
@@ -51,7 +59,10 @@ class Novelty:
     features: dict[str, float]
 
 
-def weigh(item: Item, profile: Profile, held: Held, index: Index) -> Novelty:
+def weigh(
+    item: Item, profile: Profile, held: Held, index: Index, later: Sequence[Profile]
+) -> Novelty:
+    """`later` are the story's other publishers' items that came after it in the same edition."""
     headline = statements.headline(item.title.raw).text
     opening = [each.text for each in statements.of(item.title.raw, item.text.raw[:1000])]
     said = [headline, *opening[:_SENTENCES_READ]]
@@ -60,25 +71,43 @@ def weigh(item: Item, profile: Profile, held: Held, index: Index) -> Novelty:
     names = [
         name for key, name in profiles.names_in(headline).items() if not held.has("words", key)
     ]
-    names = [] if words.is_chinese(headline) else names
+    # Where every word has a capital, a name is one that has it in the text too.
+    if (
+        words.is_chinese(headline)
+        or sum(word.islower() and len(word) > 3 for word in headline.split()) == 0
+    ):
+        names = [name for name in names if name.isascii() and f" {name}" in item.text.raw]
     meaning, wording = _nearest(profile, held)
     own = profile.slots[_WORDS].tolist()
     whole = sum(slot not in held.slots[_WORDS] for slot in own) / (len(own) or 1)
     turns = (Cue.REVERSAL, Cue.RESOLUTION, Cue.ESCALATION, Cue.CONFIRMATION, Cue.DENIAL)
+    kinds = happenings.of(headline)
+    unheld = {kind for kind in kinds if held.happened.isdisjoint((kind, kind.rstrip("?")))}
+    told = {kind for _, quote in held.changes for kind in happenings.of(quote)}
+    fresh = {slot_of(term) for term in words.terms(headline) if not held.has("title", term)}
+    taken_up = [len(fresh.intersection(each.slots[_WORDS].tolist())) for each in later[:20]]
     features = {
+        "new_happening": any("?" not in kind for kind in unheld),
+        "new_prospect": any("?" in kind for kind in unheld),
+        "untold_happening": any(told.isdisjoint((kind, kind.rstrip("?"))) for kind in kinds),
+        "no_happening": not kinds,
+        "taken_up": max(taken_up, default=0) / (len(fresh) + 1),
+        "attributed": bool(cues.found(Cue.ATTRIBUTION, item.title.raw)),
+        "hedged": cues.is_hedged(item),
+        "colour": bool(cues.found(Cue.COLOUR, item.title.raw)),
+        "length": np.log(len(words.terms(headline)) + 1),
         "headline_unheld": shares[0],
         "headline_untitled": _unheld_share(headline, held, index, "title"),
         "text_unheld": whole,
         "new_names": min(len(names), 2),
         "new_figure": bool(figures[0]),
-        "nearest_meaning": meaning,
         "nearest_wording": wording,
         "held": np.log(len(held.profiles)),
         "later_day": profile.day - held.profiles[0].day > 0.5,
         "new_turn": any(new_cues(cue, headline, held) for cue in turns),
-        "new_action": bool(new_cues(Cue.ACTION, headline, held)),
         "comment": bool(cues.found(Cue.COMMENT, item.title.raw)),
     }
+    features |= {MEANING: meaning} if meaning > -1 else {}
     # The headline, unless it is old news and a later sentence is not.
     best = max(range(len(said)), key=lambda at: shares[at] + 0.3 * bool(figures[at]))
     at = best if shares[0] < 0.1 and not figures[0] else 0
@@ -101,6 +130,8 @@ def new_figures(sentence: str, held: Held) -> list[str]:
         quantity.text
         for quantity in quantities.find(sentence)
         if not quantity.vague
+        and not _INCIDENTAL.fullmatch(quantity.unit)
+        and not quantity.text.endswith(("st", "nd", "rd", "th"))
         and not any(held.has("numbers", form) for form in _forms(quantity))
         and not any(_rounds(quantity, quote) for _, quote in held.changes[-20:])
     ]

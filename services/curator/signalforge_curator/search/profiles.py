@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from signalforge_curator import standing
 from signalforge_curator.gist import gist
+from signalforge_curator.local import happenings
 from signalforge_curator.search.embedder import Vector
 from signalforge_shared.domain.items import Item
 from signalforge_shared.text import words
@@ -40,6 +41,7 @@ class Profile:
     slots: tuple[Slots, ...]
     """One set for each of CHANNELS."""
     embedding: Vector | None
+    happenings: frozenset[str]
     latin: bool
     solitary: bool
     """It is like others only in its form, as a round-up or the reading of a number is."""
@@ -69,7 +71,16 @@ def of(item: Item, embedding: Vector | None) -> Profile:
     )
     solitary = bool(item.series) or standing.filler_kind(item) == "round_up"
     day = item.seen_at.timestamp() / 86_400
-    return Profile(item.id, item.version, day, slots, embedding, is_latin(item), solitary)
+    return Profile(
+        item.id,
+        item.version,
+        day,
+        slots,
+        embedding,
+        happenings.of(text[:_LETTERS]),
+        is_latin(item),
+        solitary,
+    )
 
 
 def names_in(text: str) -> dict[str, str]:
