@@ -8,6 +8,7 @@ SUMMARIES: dict[str, str] = {
     # Reading the news
     "up": "Start everything, serve the reader and keep the schedule.",
     "run": "Collect now, and print the brief.",
+    "demo": "See it work on three days of invented news.",
     "brief": "Print a published brief.",
     "why": "Follow one article from collection to the brief.",
     "export": "Write items, decisions, the ledger or briefs as JSON Lines.",

@@ -6,6 +6,7 @@ A case is an item with the earlier labelled items of its story. They are in lab/
 """
 
 import argparse
+import itertools
 import json
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,9 +14,10 @@ from pathlib import Path
 
 import numpy as np
 
-from signalforge_curator.local import changes, novelty
+from signalforge_curator.local import novelty, reading
 from signalforge_curator.local.changes import Developments
-from signalforge_curator.local.novelty import Held, Novelty
+from signalforge_curator.local.novelty import Held
+from signalforge_curator.local.reading import Read
 from signalforge_curator.search import profiles
 from signalforge_curator.search.embedder import Embedder
 from signalforge_curator.search.index import Index
@@ -42,7 +44,7 @@ def load(corpora: Path, embedder: Embedder | None) -> list[list[Case]]:
     stories = []
     for name, labelled in json.loads(LABELS.read_text()).items():
         known: list[Profile] = []
-        found = {}
+        found: dict[str, tuple[Item, Index]] = {}
         for edition in Corpus.read(corpora / f"{name}.jsonl").editions():
             known += [profiles.of(item, None) for item in edition]
             index = Index(list(known))
@@ -69,38 +71,24 @@ def load(corpora: Path, embedder: Embedder | None) -> list[list[Case]]:
     return stories
 
 
-def read(
-    story: Sequence[Case], model: Developments | None
-) -> Iterator[tuple[Case, Novelty | None, ChangeType]]:
-    """Each case with what the judge makes of it. With no model, the labels are its findings."""
+def read(story: Sequence[Case], model: Developments) -> Iterator[tuple[Case, Read]]:
+    """Each case with what the judge makes of it, a day at a time as in a replay."""
     held = Held()
-    for place, case in enumerate(story):
-        later = [
-            each.profile
-            for each in story[place + 1 :]
-            if each.profile.day == case.profile.day and each.item.publisher != case.item.publisher
-        ]
-        weighed = (
-            novelty.weigh(case.item, case.profile, held, case.index, later)
-            if held.profiles
-            else None
+    for _, of_one_day in itertools.groupby(story, key=lambda case: case.profile.day):
+        cases = list(of_one_day)
+        items, profiles = [case.item for case in cases], [case.profile for case in cases]
+        yield from zip(
+            cases, reading.read(items, profiles, held, cases[0].index, model), strict=True
         )
-        if not model:
-            found = case.label
-        elif weighed:
-            found = changes.assess(case.item, weighed, held, model)[0].change_type
-        else:
-            found = changes.opening(case.item).change_type
-        yield case, weighed, found
-        held.add(case.profile)
-        if found != ChangeType.NO_MATERIAL_CHANGE:
-            held.changes.append((found, weighed.statement if weighed else case.item.title.raw))
 
 
 def fit(stories: Sequence[Sequence[Case]]) -> Developments:
     from sklearn.linear_model import LogisticRegression
 
-    examples = [(w.features, c.label) for story in stories for c, w, _ in read(story, None) if w]
+    # Features depend a little on earlier findings. These come from a model that takes all for news.
+    credulous = Developments(with_meaning={"bias": 1}, words_only={"bias": 1})
+    readings = (pair for story in stories for pair in read(story, credulous))
+    examples = [(each.weighed.features, case.label) for case, each in readings if each.weighed]
     truth = np.array([label != ChangeType.NO_MATERIAL_CHANGE for _, label in examples])
 
     def weights(*, meaning: bool) -> dict[str, float]:
@@ -127,9 +115,9 @@ def cross_validate(stories: Sequence[Sequence[Case]]) -> str:
     labels, found, joining = {}, {}, set()
     for story in stories:
         model = fit([other for other in stories if other is not story])
-        for case, weighed, change in read(story, model):
-            labels[case.item.id], found[case.item.id] = case.label, change
-            joining |= {case.item.id} if weighed else set()
+        for case, each in read(story, model):
+            labels[case.item.id], found[case.item.id] = case.label, each.finding.change_type
+            joining |= {case.item.id} if each.weighed else set()
     repeats, developments = evaluation.change_rates({item: labels[item] for item in joining}, found)
     return (
         f"{len(labels)} cases in {len(stories)} stories. Repeats held back: {repeats:.1%}. "

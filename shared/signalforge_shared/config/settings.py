@@ -48,6 +48,8 @@ class Settings(Section):
     """On a source's first fetch, older entries are skipped and counted. 0 takes all."""
     full_text: bool = True
     """Fetch the article when a feed gives only a teaser."""
+    invented: bool = False
+    """Mark every brief as invented news. The demo's lineage sets this."""
     retention_days: int | None = Field(default=None, ge=31, le=36_500)
     """Items that nothing cites are removed after this long. The default keeps everything."""
     sources: tuple[SourceSettings, ...] = ()

@@ -80,6 +80,8 @@ class Brief(Record):
     degraded: tuple[Degradation, ...]
     curator: str
     editor: str
+    invented: bool = False
+    """It is made from invented news, as the demo is."""
     quiet: bool = False
     """Little changed, and not because the sources or the judges failed."""
     summary: str = ""

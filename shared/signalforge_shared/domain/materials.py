@@ -85,5 +85,6 @@ class Materials(Record):
     curators: tuple[str, ...] = ()
     """The judges that decided the edition's items."""
     degraded: tuple[Degradation, ...] = ()
+    invented: bool = False
     policies: dict[str, str] = {}
     """The versions of the policies and interests under which they were decided."""

@@ -45,6 +45,7 @@ def render(
         degraded=(*materials.degraded, *submission.degraded),
         curator=", ".join(materials.curators) or LOCAL_JUDGE,
         editor=submission.judge,
+        invented=materials.invented,
         quiet=quiet,
         summary=_summary(materials, quiet, say),
         note=say("note") if submission.judge == LOCAL_JUDGE and not submission.stood_in else "",
@@ -54,7 +55,7 @@ def render(
 
 def _summary(materials: Materials, quiet: bool, say: Phrases) -> str:
     counts = materials.counts
-    said = []
+    said = [say("invented")] * materials.invented
     if not materials.stories:
         said.append(say("nothing_changed" if quiet else "nothing_known"))
     elif quiet:

@@ -16,7 +16,8 @@ from signalforge_shared.domain.materials import Reported
 from signalforge_shared.text import statements
 
 _CARRY_EDITIONS = 3
-_NEARLY_AS_IMPORTANT = 0.8
+_SLIGHT = 0.35  # an importance
+_WEIGHTY = 0.3  # a change is weighty if it is at most this share of the way down to slight
 
 
 @dataclass(frozen=True)
@@ -41,11 +42,13 @@ class Dossier:
     @cached_property
     def latest(self) -> LedgerEntry | None:
         """The change that gives its latest state: the last of the weighty ones."""
-        settled = [each for each in self.changes if each.change_type != ChangeType.RUMOR]
-        floor = _NEARLY_AS_IMPORTANT * max((each.importance for each in self.changes), default=0)
-        weighty = [each for each in settled if each.importance >= floor]
-        weighty = weighty or [each for each in self.changes if each.importance >= floor]
-        return weighty[-1] if weighty else None
+        most = max((each.importance for each in self.changes), default=0)
+        floor = most - _WEIGHTY * max(most - _SLIGHT, 0)
+        weighty = [each for each in self.changes if each.importance >= floor]
+        settled = [each for each in weighty if each.change_type != ChangeType.RUMOR]
+        # A detail that follows an outcome does not take its place.
+        turns = [each for each in settled if each.change_type == self.change_type != ChangeType.NEW]
+        return next(reversed(turns or settled or weighty), None)
 
     @cached_property
     def face(self) -> Item:

@@ -7,13 +7,13 @@ from collections.abc import Sequence
 from functools import partial
 
 from signalforge_curator import ledger, standing
-from signalforge_curator.closing import dossiers, ranking, shortfalls, themes, trends
+from signalforge_curator.closing import dossiers, ranking, shortfalls, telling, themes, trends
 from signalforge_curator.closing.dossiers import Dossier, History
 from signalforge_curator.closing.ranking import Ranked
 from signalforge_curator.memory import Memory
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.items import Item
-from signalforge_shared.domain.ledger import LedgerEntry
+from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
 from signalforge_shared.domain.materials import Counts, Degradation, Materials, StoryMaterials
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.events import StoryDecided
@@ -23,6 +23,7 @@ from signalforge_shared.text import words
 from signalforge_shared.untrusted import Untrusted
 
 _CHANGES_A_STORY = 5
+_MINOR = 0.68  # of the importance of its latest state
 _ITEMS_A_STORY = 12
 _SAME_EVENT = 0.3
 _COLUMN_DAYS = 3
@@ -34,6 +35,7 @@ async def freeze(connection: Connection, memory: Memory, *, lacks_embeddings: bo
     assert edition.sealed_at
     history = await History.before(connection, edition)
     gathered = await dossiers.gather(connection, edition, history)
+    gathered = await asyncio.to_thread(lambda: [telling.retold(each, memory) for each in gathered])
     recent = await trends.recent_stories(connection, edition, memory.now)
     preferences = ranking.Preferences(settings.interests)
     ranked = await asyncio.to_thread(
@@ -68,6 +70,7 @@ async def freeze(connection: Connection, memory: Memory, *, lacks_embeddings: bo
         counts=counts,
         curators=tuple(curators),
         degraded=tuple(degraded),
+        invented=settings.invented,
         policies=policies | {"interests": settings.interests_version},
     )
     async with connection.transaction():
@@ -148,6 +151,12 @@ def _told(dossier: Dossier) -> list[LedgerEntry]:
     weightiest = sorted(
         dossier.changes, key=lambda each: (each is not dossier.latest, -each.importance)
     )
+    floor = _MINOR * weightiest[0].importance if len(weightiest) > _CHANGES_A_STORY else 0
+    weightiest = [
+        each
+        for each in weightiest
+        if each.importance >= floor or each.change_type == dossier.change_type != ChangeType.UPDATE
+    ]
     return sorted(weightiest[:_CHANGES_A_STORY], key=lambda each: each.id)
 
 

@@ -137,6 +137,8 @@ def _held_back(
     if len(kinds) * 2 >= len(dossier.items):
         return kinds[0]
     face = dossier.face
+    if kind := standing.filler_kind(face):
+        return kind
     if len(dossier.independent) <= 1 and not face.firsthand and not dossier.last_reported:
         return "round_up" if column_of(face.publisher, face.title.raw) in columns else None
     return None

@@ -9,6 +9,8 @@ import numpy as np
 
 from signalforge_curator.closing import trends
 from signalforge_curator.closing.trends import Recent, Theme
+from signalforge_curator.local import cues
+from signalforge_curator.local.cues import Cue
 from signalforge_curator.memory import Memory
 from signalforge_curator.search.profiles import CHANNELS, slot_of
 from signalforge_shared.text import words
@@ -17,7 +19,7 @@ from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]+|[^A-Za-z\s-]")
 _HAN_RUN = re.compile(f"[{HAN}]{{4,}}")
 _MOST_STORIES = 25  # more than this in a week is a beat, not a trend
-_RELATED = 0.2
+_RELATED = 0.26
 _RETOLD = 0.3
 _BURST = 2.0  # times its rate before this week
 _CONSIDERED = 300
@@ -47,7 +49,11 @@ def find(recent: Sequence[Recent], memory: Memory) -> list[Theme]:
     for key in sorted(recurring, key=lambda key: -len(bearers[key]))[:_CONSIDERED]:
         stories, cohesion = weighing.related(bearers[key])
         label = _label(spellings[key])
-        if not trends.problem_with(label, stories) and weighing.is_rising(key, len(stories)):
+        if (
+            _is_theme(label)
+            and not trends.problem_with(label, stories)
+            and weighing.is_rising(key, len(stories))
+        ):
             scored.append((cohesion * len(stories) ** 0.5, Theme(label, stories)))
     return [theme for _, theme in sorted(scored, key=lambda pair: -pair[0])]
 
@@ -60,6 +66,13 @@ def _phrases(title: str) -> Iterator[tuple[tuple[str, ...], str]]:
     for run in _HAN_RUN.findall(title):
         for at in range(len(run) - 3):
             yield (run[at : at + 2], run[at + 2 : at + 4]), run[at : at + 4]
+
+
+def _is_theme(label: str) -> bool:
+    """Two capitalised words are a name, and much news about one name is not a theme."""
+    return not all(
+        word[0].isupper() and not word.isupper() for word in label.split()
+    ) and not cues.found(Cue.DEAL, label)
 
 
 def _label(spellings: Counter[str]) -> str:

@@ -19,7 +19,7 @@ from signalforge_shared.text import quantities
 from signalforge_shared.untrusted import Untrusted
 
 _RECENT_CHANGES = 8
-_TURNS = (
+TURNS = (
     (Cue.REVERSAL, ChangeType.REVERSAL),
     (Cue.ESCALATION, ChangeType.ESCALATION),
     (Cue.RESOLUTION, ChangeType.RESOLUTION),
@@ -35,7 +35,10 @@ class Developments(BaseModel):
     def chance(self, weighed: Novelty) -> float:
         weights = self.with_meaning if novelty.MEANING in weighed.features else self.words_only
         return float(
-            expit(weights["bias"] + sum(weights[name] * x for name, x in weighed.features.items()))
+            expit(
+                weights["bias"]
+                + sum(weights.get(name, 0) * x for name, x in weighed.features.items())
+            )
         )
 
 
@@ -47,7 +50,9 @@ def shipped() -> Developments:
 
 
 def opening(item: Item) -> Finding:
-    return Finding(change_type=ChangeType.RUMOR if cues.is_hedged(item) else ChangeType.NEW)
+    return Finding(
+        change_type=ChangeType.RUMOR if cues.is_hedged(item) else ChangeType.NEW, confidence=1
+    )
 
 
 def assess(item: Item, weighed: Novelty, held: Held, model: Developments) -> tuple[Finding, str]:
@@ -84,14 +89,14 @@ def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[Cha
     # each kind needs no other sign of being new.
     plain = not weighed.features["comment"] and not weighed.features["colour"]
     recent = {change for change, _ in held.changes[-_RECENT_CHANGES:]}
-    for cue, change in _TURNS:
+    for cue, change in TURNS:
         phrases = novelty.new_cues(cue, said, held)
         first = (
             plain
             and change not in recent
             and not any(cues.found(cue, quote) for _, quote in held.changes)
         )
-        if phrases and (develops or first) and _has_happened(said, phrases[0]):
+        if phrases and (develops or first) and has_happened(said, phrases[0]):
             return change, f"{adds} It says “{phrases[0]}”."
     if weighed.new_figure and _harm_has_grown(said, held):
         return ChangeType.ESCALATION, f"{adds} The harm has grown."
@@ -122,12 +127,12 @@ def _settling(
     if standing.is_primary(item, earlier):
         return ChangeType.CONFIRMATION, f"It comes from the subject itself, {item.publisher}."
     phrases = novelty.new_cues(Cue.OFFICIAL, telling, held)
-    if phrases and _has_happened(telling, phrases[0]):
+    if phrases and has_happened(telling, phrases[0]):
         return ChangeType.CONFIRMATION, f"It says “{phrases[0]}”, without a hedge."
     return None
 
 
-def _has_happened(sentence: str, phrase: str) -> bool:
+def has_happened(sentence: str, phrase: str) -> bool:
     before = sentence[: sentence.find(phrase)]
     return not cues.found(Cue.PROSPECT, before) and not cues.found(Cue.DENIAL, before)
 

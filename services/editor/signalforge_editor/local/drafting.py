@@ -74,8 +74,15 @@ class _Writer:
         told = [claim.quote.raw for claim in (headline, *changed)]
         items = self.evidence.attached(self.known.story_id)
         # What happened is what its headline says: an older item tells an earlier state.
+        subject = words.terms(headline.quote.raw)
         moved_on = self.known.last_reported or len(self.known.changes) > 2
-        pool = [self.evidence.items[headline.item_id]] if moved_on else items
+        pool = [
+            item
+            for item in items
+            if item.id == headline.item_id
+            or not moved_on
+            or words.share(subject, words.terms(item.title.raw)) >= 0.5
+        ]
         chosen = (
             self._claim("happened", s.item, s.span) for s in sentences.best(pool, items, told)
         )

@@ -54,10 +54,10 @@ def best(pool: Sequence[Item], story: Sequence[Item], told: Sequence[str]) -> It
             _LEANS_BACK.match(text) and not follows
         ):
             return 0
-        if (last and last.item is not sentence.item and on_subject > 0.4) or (
-            not on_subject and not follows and (sentence.place or len(story) > 1)
-        ):
-            return 0  # another outlet's opening says the same again; or it is about something else
+        if last and (last.item is not sentence.item or sentence.place < last.place):
+            return 0  # another outlet mostly says the same again
+        if not on_subject and not follows and (sentence.place or len(story) > 1):
+            return 0
         shared = sum(min(support[term] - 1, 3) / 3 for term in terms) / len(terms)
         length = len(text) * (3 if words.is_chinese(text) else 1)
         fit = min(length / 90, 1, 320 / length) * (0.3 if _CHATTY.search(text) else 1)
