@@ -25,6 +25,7 @@ from signalforge_shared.errors import BadInputError
 FOLDS = 5
 
 _TEACHERS = 2
+_SAY_OF_A_SPREAD_COPY = 0.5
 _SLIPS = 0.02
 _UNRELATED = 0.42
 _FEWEST_EXAMPLES = 50
@@ -46,15 +47,17 @@ def fold_of(story: str) -> int:
 
 def gather(rehearsals: Sequence[Rehearsal], settings: CuratorSettings) -> Examples:
     parts = []
-    for rehearsal in rehearsals:
+    lessons = [(each, _TEACHERS, 1.0) for each in rehearsals]
+    lessons += [(each.spread(), 1, _SAY_OF_A_SPREAD_COPY) for each in rehearsals]
+    for rehearsal, teachers, say in lessons:
         teacher = _Teacher(rehearsal.corpus)
-        passes = [Stories(settings) for _ in range(_TEACHERS)]
+        passes = [Stories(settings) for _ in range(teachers)]
         for day in rehearsal.days(settings):
             for stories in passes:
                 stories.decide(day, teacher.scorer(day))
         if len(teacher.rows) < _FEWEST_EXAMPLES:
             raise BadInputError(f'{rehearsal.corpus.name} has too few items with a "story" label.')
-        parts.append(teacher.examples())
+        parts.append(teacher.examples(say))
     columns = ("features", "truth", "weights", "folds")
     return Examples(
         parts[0].inputs, *(np.concatenate([getattr(p, c) for p in parts]) for c in columns)
@@ -142,10 +145,10 @@ class _Teacher:
 
         return score
 
-    def examples(self) -> Examples:
+    def examples(self, say: float) -> Examples:
         features, truth, weights, folds = map(np.array, zip(*self.rows, strict=True))
         # A corpus has as much say as it has labels, however many pairs they gave.
-        weights *= len(self._corpus.stories) / weights.sum()
+        weights *= say * len(self._corpus.stories) / weights.sum()
         return Examples(self._inputs, features, truth, weights, folds)
 
     def _learn(

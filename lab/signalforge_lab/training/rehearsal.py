@@ -1,6 +1,8 @@
 """The local judge's grouping of a corpus, day by day, with no database."""
 
 import dataclasses
+import random
+from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Self
@@ -37,6 +39,15 @@ class Rehearsal:
     def without_embeddings(self) -> "Rehearsal":
         plain = [[dataclasses.replace(p, embedding=None) for p in each] for each in self.editions]
         return Rehearsal(self.corpus, plain)
+
+    def spread(self) -> "Rehearsal":
+        """With some items a day or two late. Labelled news seldom goes on for days, as real news does."""
+        late = random.Random(0)
+        days = defaultdict(list)
+        for profile in (each for edition in self.editions for each in edition):
+            day = profile.day + late.choice((0, 0, 1, 2))
+            days[day].append(dataclasses.replace(profile, day=day))
+        return Rehearsal(self.corpus, [days[day] for day in sorted(days)])
 
     def days(self, settings: CuratorSettings) -> "Iterator[Day]":
         known: list[Profile] = []

@@ -22,7 +22,7 @@ _PLATFORMS = (
     "tiktok",
     "substack",
 )
-_COPIED = 0.85  # of the shorter text's terms
+_COPIED = 0.7  # of the shorter text
 _ENOUGH_TO_TELL = 12
 _SHOP_SECTION = re.compile(
     r"/(?:deals?|coupons?|shopping|sponsored|gifts?)/|-deals?-(?:\d+|20\d\d)/?$"
@@ -56,13 +56,19 @@ def independent(items: Iterable[Item]) -> list[str]:
     publishers: list[str] = []
     texts: list[tuple[frozenset[str], frozenset[str]]] = []
     for item in items:
-        headline, lead = map(words.terms, gist(item))
+        headline, lead = map(_runs, gist(item))
         if item.aggregator:
             continue
         if item.publisher not in publishers and not any(_copies(headline, lead, *t) for t in texts):
             publishers.append(item.publisher)
         texts.append((headline, lead))
     return publishers
+
+
+def _runs(text: str) -> frozenset[str]:
+    """Each three words in a row, or characters in Chinese. Reports share words, but copies share order."""
+    tokens = re.findall(rf"[{words.HAN}]|{words.ALNUM}+", text.lower())
+    return frozenset(" ".join(tokens[at : at + 3]) for at in range(max(len(tokens) - 2, bool(tokens))))
 
 
 def _copies(

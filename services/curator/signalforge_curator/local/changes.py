@@ -120,7 +120,8 @@ def _settling(
     if cues.is_hedged(item) or item.aggregator or denials:
         return None
     telling = f"{headline} {lead[:250]}" if is_unsettled(types) else headline
-    if phrases := novelty.new_cues(Cue.CONFIRMATION, telling, held):
+    confirming = cues.found(Cue.CONFIRMATION, telling)
+    if phrases := [each for each in confirming if is_unsettled(types) or not held.has_words(each)]:
         return ChangeType.CONFIRMATION, f"It says “{phrases[0]}”."
     if not is_unsettled(types) or weighed.is_copy or cues.found(Cue.COMMENT, item.title.raw):
         return None

@@ -28,7 +28,7 @@ class Cue(StrEnum):
 
 
 _NEGATED = re.compile(
-    r"(?:\b(?:not|no|never|yet to|without|refuses? to|declines? to|fails? to)|n['’]t) (?:\w+ )?$"
+    r"(?:\b(?:not|no|never|neither \w+|yet to|without|refuses? to|declines? to|fails? to)|n['’]t) (?:\w+ )?$"
     r"|[未不沒無].{0,2}$",
     re.IGNORECASE,
 )

@@ -47,6 +47,11 @@ class Held:
     def has_words(self, phrase: str) -> bool:
         return all(self.has("words", term) for term in words.terms(phrase))
 
+    def has_headlined(self, phrase: str) -> bool:
+        """As a thing that happened: "may reopen" does not make "reopens" old news."""
+        headlined = all(self.has("title", term) for term in words.terms(phrase))
+        return headlined and happenings.of(phrase) <= self.happened
+
 
 @dataclass(frozen=True)
 class Novelty:
@@ -121,7 +126,7 @@ def weigh(
 
 
 def new_cues(cue: Cue, text: str, held: Held) -> list[str]:
-    return [phrase for phrase in cues.found(cue, text) if not held.has_words(phrase)]
+    return [phrase for phrase in cues.found(cue, text) if not held.has_headlined(phrase)]
 
 
 def new_figures(sentence: str, held: Held) -> list[str]:

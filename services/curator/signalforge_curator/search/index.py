@@ -43,6 +43,11 @@ class Index:
         self.solitary = np.array([profile.solitary for profile in profiles], bool)
         self.embeddings = _stacked(profiles)
         self._rarities = [self._rarity(channel) for channel in range(len(CHANNELS))]
+        # A capital may only open a sentence. A word is a name as far as it always has one.
+        in_names, in_words = (self._rarities[CHANNELS.index(name)] for name in ("names", "words"))
+        properness = np.exp(2 * np.minimum(in_words - in_names, 0))
+        for name in ("names", "subject"):
+            self._rarities[CHANNELS.index(name)] *= properness
         self._words = self.vectors(WORDS, profiles)
         self._by_word = self._words.T.tocsr()
 

@@ -18,7 +18,7 @@ from signalforge_shared.text.numerals import CARDINALS
 from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
 SLOTS = 1 << 20
-CHANNELS = ("words", "title", "names", "numbers", "letters", "publisher")
+CHANNELS = ("words", "title", "names", "numbers", "letters", "publisher", "subject")
 
 Slots = NDArray[np.int32]
 
@@ -68,6 +68,7 @@ def of(item: Item, embedding: Vector | None) -> Profile:
         hashed(numbers_in(text)),
         _letter_runs(text),
         hashed([item.publisher]),
+        hashed(names_in(headline)),
     )
     solitary = bool(item.series) or standing.filler_kind(item) == "round_up"
     day = item.seen_at.timestamp() / 86_400

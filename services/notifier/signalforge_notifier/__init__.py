@@ -1,0 +1,1 @@
+"""The notifier: sends published briefs by email, webhook and chat."""

@@ -1,0 +1,134 @@
+// Sentences and numbers that open their evidence.
+
+import { get } from "./api.js";
+import { h, outside } from "./dom.js";
+import { moment, number, t } from "./language.js";
+
+const STOPPED = /[.!?。！？…]["'”’」』)）]*$/;
+
+/**
+ * @param {Claim} claim
+ * @param {{ stop?: boolean }} options a title needs a full stop to stand beside other sentences
+ */
+export function sentence(claim, { stop = true } = {}) {
+  const letters = Array.from(claim.text); // a fact's place counts code points
+  /** @type {Child[]} */
+  const parts = [];
+  let at = 0;
+  for (const { start, end, fact } of claim.facts) {
+    const text = letters.slice(start, end).join("");
+    parts.push(
+      letters.slice(at, start).join(""),
+      fact ? figure(text, fact, claim) : h("span.gap", {}, t("gap")),
+    );
+    at = end;
+  }
+  parts.push(letters.slice(at).join(""));
+  if (stop && !STOPPED.test(claim.text)) parts.push(/\p{Script=Han}/u.test(claim.text) ? "。" : ".");
+  return cited(claim, parts);
+}
+
+/**
+ * @param {Citation} citation
+ * @param {Child} words
+ */
+export function cited(citation, words) {
+  const open = () => getSelection()?.isCollapsed !== false && openQuote(citation);
+  return [h("span.claim", { onclick: open }, words, "\u2060", mark(citation)), " "];
+}
+
+/** @param {Citation} citation */
+export function mark(citation) {
+  return h(
+    "button.cite",
+    { "aria-label": t("show_evidence"), onclick: alone(() => openQuote(citation)) },
+    "†",
+  );
+}
+
+export function closeEvidence() {
+  document.querySelector("dialog")?.close();
+}
+
+/**
+ * @param {() => void} action
+ * @returns {EventListener}
+ */
+function alone(action) {
+  return (event) => {
+    event.stopPropagation();
+    action();
+  };
+}
+
+/**
+ * @param {string} text
+ * @param {Fact} fact
+ * @param {Citation} citation
+ */
+function figure(text, fact, citation) {
+  const rows = {
+    value: number(Number(fact.value)),
+    unit: fact.unit || "–",
+    time: moment(fact.time),
+    source: fact.source,
+  };
+  const open = () =>
+    openSheet(t("fact"), [
+      h("p.figure", {}, text),
+      h(
+        "dl",
+        {},
+        Object.entries(rows).map(([name, value]) => [h("dt", {}, t(name)), h("dd", {}, value)]),
+      ),
+      h("p.passage", {}, highlighted(citation.quote, fact.text)),
+      sourceLink(citation),
+    ]);
+  return h("button.fact", { onclick: alone(open) }, text);
+}
+
+/** @param {Citation} citation */
+async function openQuote(citation) {
+  const passage = h("div.passage", { tabindex: "0" }, h("mark", {}, citation.quote));
+  openSheet(t("evidence"), [passage, sourceLink(citation)]);
+  /** @type {Item | null} */
+  const item = await get(`items/${citation.item_id}`, { version: citation.version }).catch(() => null);
+  if (!item) return; // the quote stands alone
+  const wording = [item.title, item.text, item.body].join("\n");
+  passage.replaceChildren(...highlighted(wording.trim(), citation.quote));
+  passage.scrollTop = (passage.querySelector("mark")?.offsetTop ?? 0) - 80;
+}
+
+/**
+ * @param {string} text
+ * @param {string} part
+ */
+function highlighted(text, part) {
+  const at = text.indexOf(part);
+  return at < 0 ? [text] : [text.slice(0, at), h("mark", {}, part), text.slice(at + part.length)];
+}
+
+/** @param {Citation} citation */
+function sourceLink(citation) {
+  return h("p.meta", {}, outside(citation.url, t("open_source", { name: citation.publisher })));
+}
+
+/**
+ * @param {string} title
+ * @param {Child} content
+ */
+function openSheet(title, content) {
+  const header = h(
+    "header",
+    {},
+    h("h2", {}, title),
+    h("button.button", { onclick: closeEvidence }, t("close")),
+  );
+  const dialog = /** @type {HTMLDialogElement} */ (
+    h("dialog", { "aria-label": title }, h("div.sheet", {}, header, content))
+  );
+  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
+  dialog.addEventListener("close", () => dialog.remove());
+  document.body.append(dialog);
+  dialog.showModal();
+}

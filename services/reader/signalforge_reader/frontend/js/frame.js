@@ -1,0 +1,67 @@
+// What surrounds every page: the masthead, the foot, and the keyboard.
+
+import { address, lineage } from "./api.js";
+import { h, link } from "./dom.js";
+import { t } from "./language.js";
+
+/**
+ * @param {string} current
+ * @param {boolean} operator
+ */
+export function drawFrame(current, operator) {
+  const pages = ["", "history", "trends", "search", ...(operator ? ["operations"] : [])];
+  const tabs = pages.map((name) =>
+    h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, t(name || "today")),
+  );
+  const brand = link("", "SignalForge");
+  brand.className = "brand";
+  document
+    .querySelector(".masthead")
+    ?.replaceChildren(
+      h("button.skip", { onclick: () => document.querySelector("main")?.focus() }, t("skip")),
+      brand,
+      h("nav", { "aria-label": t("pages") }, tabs),
+    );
+  const feed = h("a", { href: "feed.xml" }, t("feed"));
+  address("feed.xml").then((url) => feed.setAttribute("href", url.href));
+  document
+    .querySelector(".colophon")
+    ?.replaceChildren(
+      feed,
+      h("button", { onclick: switchTheme }, t("theme")),
+      h("span", {}, t("keys")),
+      lineage,
+    );
+}
+
+function switchTheme() {
+  const root = document.documentElement;
+  const dark = root.dataset.theme
+    ? root.dataset.theme === "dark"
+    : matchMedia("(prefers-color-scheme: dark)").matches;
+  root.dataset.theme = dark ? "light" : "dark";
+  localStorage.setItem("theme", root.dataset.theme);
+}
+
+export function listenToKeys() {
+  addEventListener("keydown", (event) => {
+    const busy = event.target instanceof HTMLInputElement || document.querySelector("dialog[open]");
+    if (busy || event.ctrlKey || event.metaKey || event.altKey) return;
+    if (event.key === "/") {
+      event.preventDefault();
+      location.hash = "#/search";
+      document.querySelector("input")?.focus();
+    } else if (event.key === "j" || event.key === "k") {
+      step(event.key === "j" ? 1 : -1);
+    }
+  });
+}
+
+/** @param {number} direction */
+function step(direction) {
+  const stops = [...document.querySelectorAll(".story, main > .rows > li")];
+  const at = stops.findIndex((stop) => stop.contains(document.activeElement));
+  const next = stops[Math.max(at + direction, 0)];
+  next?.querySelector("a")?.focus({ preventScroll: true });
+  next?.scrollIntoView();
+}

@@ -1,0 +1,121 @@
+// A date's briefs, in layers: the lead and the counts, the must-know stories, then the rest.
+
+import { get } from "../api.js";
+import { storyCard, trendRow } from "../cards.js";
+import { h, link, nodes, outside } from "../dom.js";
+import { sentence } from "../evidence.js";
+import { day, moment, number, t } from "../language.js";
+import { meta, paged } from "../parts.js";
+
+/**
+ * @param {Route} route
+ * @returns {Promise<View>}
+ */
+export default async function briefPage({ parts, about }) {
+  const date = parts[0] || about.latest;
+  if (!date) return waiting(about);
+  /** @type {[Page<Brief>, Child]} */
+  const [{ results }, arrivals] = await Promise.all([
+    get(`briefs/${encodeURIComponent(date)}/editions`),
+    about.operator_pages && date === about.latest && inbox(),
+  ]);
+  const content = [
+    h("h1", {}, day(date, "full")),
+    results.map((brief, at) =>
+      edition(brief, { several: results.length > 1, latest: !at, operator: about.operator_pages }),
+    ),
+    arrivals,
+  ];
+  return { title: day(date), content };
+}
+
+/**
+ * @param {Brief} brief
+ * @param {{ several: boolean, latest: boolean, operator: boolean }} setting
+ */
+function edition(brief, { several, latest, operator }) {
+  const counts = { ...brief.counts, told: brief.stories.length };
+  const shown = /** @type {const} */ (["items", "stories", "repeats", "told"]);
+  const ranked = `ranked/${brief.date}?edition=${brief.edition}`;
+  return [
+    several && h("h2.edition", {}, `${t("edition", { n: brief.edition })} · ${moment(brief.published_at)}`),
+    brief.stories.length > 1 &&
+      h(
+        "p.lead",
+        {},
+        brief.lead.map((claim) => sentence(claim)),
+      ),
+    brief.quiet && h("p.lead", {}, t(brief.stories.length ? "quiet" : "nothing")),
+    h(
+      "ul.counts",
+      {},
+      shown.map((name) => h("li", {}, h("b", {}, number(counts[name])), t(`count_${name}`))),
+    ),
+    brief.invented && h("p.note", {}, t("invented")),
+    brief.degraded.map(({ message }) => h("p.notice", {}, h("b", {}, t("degraded")), " ", message)),
+    section("must_know", brief.stories.filter((story) => story.must_know).map(storyCard)),
+    section("also", brief.stories.filter((story) => !story.must_know).map(storyCard)),
+    latest &&
+      brief.trends.length > 0 &&
+      section("trends", [
+        h(
+          "ol.rows",
+          {},
+          brief.trends.map((trend) => trendRow(trend, { operator })),
+        ),
+      ]),
+    h(
+      "p.pager",
+      {},
+      operator && counts.stories > 0 && link(ranked, t("all_stories", { n: counts.stories })),
+      link("history", t("earlier")),
+    ),
+    h("p.note", {}, t("judges", { curator: brief.curator, editor: brief.editor }), " ", brief.note),
+  ];
+}
+
+/**
+ * @param {string} heading
+ * @param {Child[]} children
+ */
+function section(heading, children) {
+  return children.length > 0 && h(`section.${heading}`, {}, h("h2", {}, t(heading)), children);
+}
+
+async function inbox() {
+  const list = await paged("inbox", { limit: 5 }, (/** @type {Arrival} */ item) =>
+    h("li", {}, outside(item.url, item.title), meta(item.publisher, moment(item.seen_at))),
+  );
+  return section("inbox", nodes(list).filter(Boolean));
+}
+
+/**
+ * @param {About} about
+ * @returns {View}
+ */
+function waiting({ progress }) {
+  if (!progress?.sources && !progress?.items) {
+    return {
+      title: t("first_none"),
+      content: [h("h1", {}, t("first_none")), h("p.empty", {}, t("first_empty"))],
+      refresh: true,
+    };
+  }
+  const { sources, sources_tried: tried, items, closing } = progress;
+  const failed = progress.sources_failing === sources && !closing;
+  const said = t(failed ? "first_failed" : closing ? "first_judging" : "first_collecting", {
+    n: sources,
+    tried,
+    items,
+  });
+  const bar = h("progress", {
+    "aria-label": t("first"),
+    max: String(sources),
+    value: !closing && String(tried),
+  });
+  return {
+    title: t("first"),
+    content: [h("h1", {}, t("first")), !failed && bar, h("p.empty", { role: "status" }, said)],
+    refresh: true,
+  };
+}

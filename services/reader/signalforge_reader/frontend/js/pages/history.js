@@ -1,0 +1,31 @@
+// The briefs by date.
+
+import { h, link } from "../dom.js";
+import { day, t } from "../language.js";
+import { meta, paged } from "../parts.js";
+
+/** @returns {Promise<View>} */
+export default async function historyPage() {
+  const list = await paged("history", {}, row, { empty: t("no_history") });
+  return { title: t("history"), content: [h("h1", {}, t("history")), list] };
+}
+
+/** @param {BriefSummary} brief */
+function row({ date, edition, counts, degraded, headlines }) {
+  return h(
+    "li",
+    {},
+    h("b", {}, link(`briefs/${date}`, day(date, "full"))),
+    meta(
+      edition > 1 && t("edition", { n: edition }),
+      t("items", { n: counts.items }),
+      t("stories", { n: counts.stories }),
+      degraded && t("incomplete"),
+    ),
+    h(
+      "ul",
+      {},
+      headlines.map((headline) => h("li", {}, headline)),
+    ),
+  );
+}

@@ -1,0 +1,173 @@
+// The API's answers, as /openapi.json describes them. Only tsc reads this file.
+
+type Child = Node | string | number | false | null | undefined | Child[];
+type Page<T> = { results: T[]; next: string | null };
+type View = { title: string; content: Child; refresh?: boolean };
+type Route = { parts: string[]; query: URLSearchParams; about: About };
+
+interface About {
+  language: "en" | "zh-Hant";
+  operator_pages: boolean;
+  latest: string | null;
+  progress: {
+    sources: number;
+    sources_tried: number;
+    sources_failing: number;
+    items: number;
+    closing: boolean;
+  } | null;
+}
+interface Fact {
+  value: string;
+  unit: string;
+  text: string;
+  time: string;
+  source: string;
+}
+interface Citation {
+  item_id: string;
+  version: number;
+  url: string;
+  publisher: string;
+  quote: string;
+}
+interface Claim extends Citation {
+  kind: string;
+  text: string;
+  facts: { start: number; end: number; fact: Fact | null }[];
+}
+interface Source {
+  item_id: string;
+  url: string;
+  publisher: string;
+  title: string;
+  discussions: string[];
+}
+interface BriefStory {
+  story_id: string;
+  title: string;
+  change_type: string;
+  must_know: boolean;
+  headline: Claim;
+  claims: Claim[];
+  analysis: string;
+  analysis_kind: string;
+  why_here: string;
+  watch: string;
+  publishers: number;
+  sources: Source[];
+  last_reported: { date: string; title: string } | null;
+}
+interface Trend {
+  label: string;
+  state: string;
+  days: number;
+  publishers: number;
+  stories: { story_id: string; title: string; url: string; date: string }[];
+  history?: { date: string; state: string; stories: number }[];
+}
+interface Counts {
+  items: number;
+  stories: number;
+  repeats: number;
+}
+interface Brief {
+  date: string;
+  edition: number;
+  published_at: string;
+  lead: Claim[];
+  stories: BriefStory[];
+  trends: Trend[];
+  counts: Counts;
+  degraded: { message: string }[];
+  curator: string;
+  editor: string;
+  invented: boolean;
+  quiet: boolean;
+  note: string;
+}
+interface BriefSummary {
+  date: string;
+  edition: number;
+  counts: Counts;
+  degraded: boolean;
+  headlines: string[];
+}
+interface Listed {
+  story_id: string;
+  title: string;
+  change_type: string;
+  publishers: number;
+  in_brief: boolean;
+}
+interface RankedStory extends Listed {
+  rank: number;
+  items: number;
+  held_back: string | null;
+}
+interface Result extends Listed {
+  date: string;
+}
+interface Change extends Citation {
+  change_type: string;
+  what_is_new: string;
+  known_before: string | null;
+}
+interface Day {
+  date: string;
+  change_type: string;
+  items: number;
+  publishers: number;
+  changes: Change[];
+  reported: BriefStory[];
+}
+interface Story {
+  story_id: string;
+  title: string;
+  timeline: Day[];
+  sources: { publisher: string; items: Source[] }[];
+  readings: Omit<Fact, "source">[];
+  corrections: { date: string; what: string }[];
+}
+interface Item {
+  title: string;
+  text: string;
+  body: string;
+}
+interface Arrival {
+  title: string;
+  url: string;
+  publisher: string;
+  seen_at: string;
+}
+interface SourceHealth {
+  name: string;
+  state: string;
+  error: string | null;
+  items: number;
+  dropped: Record<string, number>;
+  last_success_at: string | null;
+  next_try_at: string;
+}
+interface Run {
+  date: string | null;
+  state: string;
+  items: number;
+  decided: number;
+  rejections: number;
+  published_at: string | null;
+  failure: string | null;
+}
+interface Spend {
+  day: string;
+  stage: string;
+  model: string;
+  calls: number;
+  input_tokens: number;
+  output_tokens: number;
+  usd: number;
+}
+interface Trace {
+  steps: string[];
+  story_id: string | null;
+}
