@@ -17,6 +17,8 @@ class Kind(StrEnum):
     DECISIONS = "decisions"
     LEDGER = "ledger"
     BRIEFS = "briefs"
+    LABELS = "labels"
+    FEEDBACK = "feedback"
 
 
 _QUERIES = {
@@ -31,7 +33,7 @@ _QUERIES = {
     # One line an item: its first decision that did not fail. The ledger has what edits added.
     Kind.DECISIONS: """
         SELECT DISTINCT ON (i.position)
-               i.external_id, i.id AS item_id, d.version, d.outcome, s.survivor_id AS story_id,
+               i.external_id, i.id AS item_id, d.version, d.outcome, p.story_id,
                e.date,
                -- A story merged since is listed in that edition under the id it had then.
                (SELECT es.change_type
@@ -42,15 +44,19 @@ _QUERIES = {
         FROM decisions d
         JOIN items i ON i.id = d.item_id
         JOIN editions e ON e.id = d.edition_id
+        LEFT JOIN placements p ON p.item_id = i.id
         LEFT JOIN stories s ON s.id = d.story_id
         WHERE d.lineage = $1
         ORDER BY i.position, d.outcome = 'failed', d.version, d.id DESC
     """,
     Kind.LEDGER: """
-        SELECT l.id::text AS entry_id, s.survivor_id AS story_id, e.date, l.change_type,
+        SELECT l.id::text AS entry_id,
+               CASE WHEN l.correction IS NULL THEN p.story_id ELSE s.survivor_id END AS story_id,
+               e.date, l.change_type,
                l.what_is_new, l.item_id, i.external_id, l.version, i.url, l.quote,
-               l.compared_with::text, l.importance, l.confidence, l.judge
+               l.compared_with::text, l.importance, l.confidence, l.judge, l.correction
         FROM ledger_entries l
+        JOIN placements p USING (item_id)
         JOIN stories s ON s.id = l.story_id
         JOIN items i ON i.id = l.item_id
         JOIN editions e ON e.id = l.edition_id
@@ -58,6 +64,29 @@ _QUERIES = {
         ORDER BY l.id
     """,
     Kind.BRIEFS: "SELECT content FROM briefs WHERE lineage = $1 ORDER BY date, edition",
+    # The items of each story that the user has regrouped or retyped, as `eval` reads them.
+    Kind.LABELS: """
+        WITH corrected AS (
+            SELECT story_id FROM corrections WHERE lineage = $1 AND kind IN ('merge', 'split', 'retype')
+            UNION
+            SELECT survivor_id FROM corrections c JOIN stories s ON s.id = c.correction ->> 'other_story'
+            WHERE c.lineage = $1
+        )
+        SELECT i.id, i.published, i.publisher AS source, i.url, v.title, v.text, i.lang, p.story_id AS story,
+               (SELECT r.change_type FROM retypes r JOIN ledger_entries l ON l.id = r.entry_id
+                WHERE l.item_id = i.id ORDER BY l.id LIMIT 1) AS change_type
+        FROM corrected JOIN placements p USING (story_id) JOIN items i ON i.id = p.item_id
+        JOIN item_versions v ON (v.item_id, v.version) = (i.id, 1)
+        ORDER BY i.position
+    """,
+    # The latest verdict on each story.
+    Kind.FEEDBACK: """
+        SELECT DISTINCT ON (c.story_id) c.story_id, c.kind AS verdict, v.title, left(v.text, 700) AS text,
+               coalesce((SELECT max(publishers) FROM edition_stories WHERE story_id = c.story_id), 1) AS publishers
+        FROM corrections c JOIN item_versions v USING (item_id, version)
+        WHERE c.lineage = $1 AND c.kind IN ('useful', 'not_useful', 'missed')
+        ORDER BY c.story_id, c.id DESC
+    """,
 }
 
 

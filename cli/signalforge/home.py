@@ -15,7 +15,7 @@ import platformdirs
 from dotenv import dotenv_values
 
 from signalforge import terminal
-from signalforge.credentials import Credentials
+from signalforge.credentials import Credentials, with_login
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.errors import BadInputError
@@ -51,7 +51,12 @@ class Home:
     @property
     def is_composed(self) -> bool:
         """Something else runs the servers and services, as compose does."""
-        return "SIGNALFORGE_ADMIN_URL" in os.environ
+        return "SIGNALFORGE_COMPOSE_POSTGRES" in os.environ
+
+    @property
+    def composed_database_url(self) -> str:
+        server = os.environ["SIGNALFORGE_COMPOSE_POSTGRES"]
+        return with_login(server, "signalforge_admin", self.credentials.postgres_admin)
 
     def settings(self, *, starter: bool = False) -> Settings:
         """Read the configuration. With `starter`, a home that has none gets the starter watchlist.

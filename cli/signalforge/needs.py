@@ -40,6 +40,7 @@ _INHERITED: dict[ServiceName, tuple[str, ...]] = {
     "editor": _EVERY_SERVICE + _OUTWARD,
     "validator": _EVERY_SERVICE,
     "reader": _EVERY_SERVICE,
+    "notifier": _EVERY_SERVICE + _OUTWARD,
 }
 
 
@@ -92,6 +93,7 @@ def key_variables(service: ServiceName, settings: Settings) -> set[str]:
         "collector": settings.sources,
         "curator": settings.chain("curator"),
         "editor": settings.chain("editor"),
+        "notifier": settings.notify,
     }
     research = {each.key_variable for each in settings.research if service == "collector"}
     return research | {

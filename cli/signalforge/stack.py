@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import difflib
-import os
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
 from dataclasses import dataclass
@@ -12,6 +11,7 @@ from typing import TypeVar
 from signalforge import needs
 from signalforge.home import Home
 from signalforge.supervisor.link import Link
+from signalforge_shared.config.settings import Settings
 from signalforge_shared.database import schema
 from signalforge_shared.database.connections import OUTAGES, Pool, open_pool
 from signalforge_shared.errors import BadInputError, SignalForgeError
@@ -30,6 +30,7 @@ class Stack:
     home: Home
     pool: Pool
     """Connections as the admin role."""
+    admin_url: str
     link: Link | None
     """None where something else runs the services, as compose does."""
 
@@ -77,19 +78,21 @@ async def open_stack(
 ) -> AsyncIterator[Stack]:
     """Postgres, with these services and a reader at this host and port, for the block's length."""
     if home.is_composed:
-        async with open_pool(os.environ["SIGNALFORGE_ADMIN_URL"]) as pool:
+        async with open_pool(home.composed_database_url) as pool:
             await schema.require_current(pool)
-            yield Stack(home, pool, link=None)
+            yield Stack(home, pool, home.composed_database_url, link=None)
         return
     link = Link(home, needs.of(home, services, scheduled=scheduled, reader=reader))
     async with link.held():
         assert link.report.database_url
         async with open_pool(link.report.database_url) as pool:
-            yield Stack(home, pool, link)
+            yield Stack(home, pool, link.report.database_url, link)
 
 
-def pipeline(collectors: int) -> tuple[ServiceName, ...]:
-    return PIPELINE[:1] * collectors + PIPELINE[1:]
+def services_for(settings: Settings, collectors: int | None = None) -> tuple[ServiceName, ...]:
+    """What the user's own lineage needs."""
+    services = PIPELINE[:1] * (collectors or settings.collector.replicas) + PIPELINE[1:]
+    return (*services, "notifier") if settings.notify else services
 
 
 def run(work: Coroutine[object, object, T]) -> T:

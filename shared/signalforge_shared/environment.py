@@ -1,5 +1,6 @@
 """What a service process is told when it starts."""
 
+import os
 from pathlib import Path
 from typing import Literal
 
@@ -26,7 +27,8 @@ class Environment(BaseSettings):
 
 def read() -> Environment:
     try:
-        return Environment()
+        # A container has them as files, which `docker inspect` does not show.
+        return Environment(_secrets_dir=os.environ.get("SIGNALFORGE_SECRETS"))
     except ValidationError as error:
         problem = error.errors()[0]
         name = f"SIGNALFORGE_{problem['loc'][0]}".upper()

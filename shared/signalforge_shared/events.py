@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-ServiceName = Literal["collector", "curator", "editor", "validator", "reader"]
+ServiceName = Literal["collector", "curator", "editor", "validator", "reader", "notifier"]
 
 
 class Event(BaseModel):
@@ -96,7 +96,7 @@ class BriefPublished(Event):
 
     name = "brief.published"
     sender = "validator"
-    receivers = ()
+    receivers = ("notifier",)
 
     edition_id: int
 
@@ -106,7 +106,7 @@ class EditionFailed(Event):
 
     name = "edition.failed"
     sender = "validator"
-    receivers = ()
+    receivers = ("notifier",)
 
     edition_id: int
 

@@ -11,11 +11,21 @@ SUMMARIES: dict[str, str] = {
     "demo": "See it work on three days of invented news.",
     "brief": "Print a published brief.",
     "why": "Follow one article from collection to the brief.",
-    "export": "Write items, decisions, the ledger or briefs as JSON Lines.",
+    "export": "Write items, decisions, the ledger, briefs or labels as JSON Lines.",
+    "mcp": "Serve the briefs to an assistant, read-only.",
     # Shaping it
     "sources": "Show and change the watchlist.",
+    "story": "Merge, split, retype, mute or follow a story.",
+    "feedback": "Say that a story was useful, was not, or was missed.",
     # Looking after it
     "status": "Show health and spend.",
+    "doctor": "Check the set-up.",
+    "notify": "Test the targets that briefs are sent to.",
+    "backup": "Save everything to one file.",
+    "restore": "Load a backup into an empty home.",
+    "prune": "Apply the retention setting now.",
+    "lineage": "List and remove lineages.",
+    "parked": "Retry or drop parked events.",
     # Measuring
     "replay": "Send dated items through the services.",
     "eval": "Score the curator against a labelled file.",

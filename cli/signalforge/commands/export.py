@@ -16,7 +16,8 @@ def command(
     what: Annotated[exports.Kind, typer.Argument(help="The rows to write.")],
     lineage: LineageOption = DEFAULT,
 ) -> None:
-    """Write items, decisions, the ledger or briefs to standard output, one JSON object a line."""
+    """Write rows to standard output, one JSON object a line. `labels` turns your corrections into
+    a file for `eval` and `tune`."""
     stack.run(_export(what, lineage))
 
 

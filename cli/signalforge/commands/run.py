@@ -1,5 +1,6 @@
 """`signalforge run`: collect now, close the edition, print the brief."""
 
+import asyncio
 from typing import Annotated
 
 import typer
@@ -14,6 +15,8 @@ from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.errors import BadInputError, SignalForgeError
 from signalforge_shared.store import briefs, editions, sources
 from signalforge_shared.store.lineages import DEFAULT
+
+_DELIVERY_SECONDS = 90
 
 
 def command(
@@ -33,7 +36,7 @@ def command(
 
 
 async def _run(home: Home, settings: Settings) -> Brief:
-    async with stack.open_stack(home, stack.pipeline(settings.collector.replicas)) as running:
+    async with stack.open_stack(home, stack.services_for(settings)) as running:
         await _collect(running, settings)
         brief = None
         for edition in await editions.unfinished(running.pool, DEFAULT):
@@ -54,6 +57,8 @@ async def _run(home: Home, settings: Settings) -> Brief:
             terminal.say(f"Some sources have problems:\n{failures}")
         if not brief:
             terminal.say("Nothing is new. This is the latest brief.")
+        elif settings.notify:
+            await _see_delivered(running, settings)
         await retention.apply(running.pool, settings)
         brief = brief or await briefs.latest(running.pool, DEFAULT)
         assert brief
@@ -77,6 +82,32 @@ async def _collect(running: Stack, settings: Settings) -> None:
     terminal.say(f"Collecting from {terminal.count(len(settings.watchlist), 'source')}")
     with terminal.Progress() as progress:
         await running.until(look)
+
+
+async def _see_delivered(running: Stack, settings: Settings) -> None:
+    """Keep the notifier running until each target has the brief, or has put it off."""
+
+    async def look() -> list[str] | None:
+        rows = await running.pool.fetch(
+            """
+            SELECT target, max(error) FILTER (WHERE state <> 'sent') AS error, bool_and(state = 'sent') AS sent,
+                   bool_or(state = 'failed' OR next_try_at > now() + interval '10 seconds') AS put_off
+            FROM deliveries
+            WHERE message = (SELECT 'brief:' || max(edition_id) FROM briefs WHERE lineage = $1) GROUP BY 1
+            """,
+            DEFAULT,
+        )
+        if sum(row["sent"] or row["put_off"] for row in rows) < len(settings.notify):
+            return None
+        return [
+            f"Sent to {r['target']}." if r["sent"] else f"Not sent to {r['target']}: {r['error']}"
+            for r in rows
+        ]
+
+    try:
+        terminal.say("\n".join(await asyncio.wait_for(running.until(look), _DELIVERY_SECONDS)))
+    except TimeoutError:
+        terminal.say("The brief has not reached every target yet. The next run tries again.")
 
 
 async def _has_news(running: Stack) -> bool:

@@ -14,6 +14,11 @@ from signalforge_shared.domain.sources import SourceHealth
 from signalforge_shared.store import sources
 from signalforge_shared.store.lineages import DEFAULT
 
+_UNDELIVERED = """
+    SELECT DISTINCT target, message, state, error FROM deliveries
+    WHERE lineage = $1 AND state <> 'sent' AND error IS NOT NULL AND created_at > now() - interval '7 days'
+"""
+
 
 class Status(BaseModel):
     home: str
@@ -29,6 +34,8 @@ class Status(BaseModel):
     spend: list[operations.Spend]
     daily_budget_usd: float
     parked: list[operations.Parked]
+    undelivered: list[dict[str, str]]
+    """The last week's messages that a target has not taken."""
 
 
 def command(as_json: JsonOption = False, lineage: LineageOption = DEFAULT) -> None:
@@ -63,6 +70,7 @@ async def _gather(home: Home, lineage: str) -> Status:
             spend=await operations.spend(pool, lineage, 7),
             daily_budget_usd=settings.judges.daily_budget_usd,
             parked=await operations.parked(pool),
+            undelivered=[dict(row) for row in await pool.fetch(_UNDELIVERED, lineage)],
         )
 
 
@@ -95,6 +103,11 @@ def _lines(status: Status, zone: datetime.tzinfo) -> Iterator[str]:
         tokens = f"{row.input_tokens:,} tokens in ({row.cached_tokens:,} cached), {row.output_tokens:,} out"
         calls = terminal.count(row.calls, "call")
         yield f"  {row.day}  {row.stage:<7}  {row.model}  ${row.usd:.2f}  {calls}, {tokens}"
+    if status.undelivered:
+        yield "\nNot delivered:"
+    yield from (
+        "  {target}  {message}  {state}: {error}".format(**each) for each in status.undelivered
+    )
     if status.parked:
         yield "\nParked events (`signalforge parked retry` sends them again):"
     yield from (

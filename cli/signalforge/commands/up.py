@@ -15,7 +15,6 @@ from signalforge_reader.queries import operations
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import OUTAGES
 from signalforge_shared.errors import BadInputError, SignalForgeError
-from signalforge_shared.events import ServiceName
 from signalforge_shared.store import briefs, sources
 from signalforge_shared.store.lineages import DEFAULT
 
@@ -40,15 +39,11 @@ def command(
     terminal.say("Stopped.")
 
 
-def _services(settings: Settings, collectors: int | None) -> tuple[ServiceName, ...]:
-    return stack.pipeline(collectors or settings.collector.replicas)
-
-
 async def _up(
     home: Home, settings: Settings, reader: tuple[str, int], collectors: int | None
 ) -> None:
     async with stack.open_stack(
-        home, _services(settings, collectors), scheduled=True, reader=reader
+        home, stack.services_for(settings, collectors), scheduled=True, reader=reader
     ) as running:
         print(f"The reader is at {await serving.address_once_ready(running, *reader)}", flush=True)
         terminal.say(
@@ -104,7 +99,7 @@ class _Watch:
         if link and stamps != self._stamps:
             self._stamps = stamps
             try:
-                services = _services(home.settings(), self._collectors)
+                services = stack.services_for(home.settings(), self._collectors)
                 link.need(needs.of(home, services, scheduled=True, reader=self._reader))
             except SignalForgeError as error:
                 terminal.say(f"{error}\nThe previous settings stay in force.")

@@ -19,7 +19,7 @@ from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.editions import Edition
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import Candidate
-from signalforge_shared.store import items, lineages
+from signalforge_shared.store import corrections, items, lineages
 
 # A story is offered if it is at least this alike, and at least this share as alike as the best.
 _FAINTEST_CANDIDATE = 0.18
@@ -83,7 +83,7 @@ class Memory:
                 item.id: item for item in await items.load(connection, edition.lineage, versions)
             },
             bound={row["item_id"]: row["story_id"] for row in waiting if row["story_id"]},
-            apart=set(),
+            apart=await corrections.apart(connection, edition.lineage),
         )
 
     @cached_property

@@ -68,7 +68,9 @@ def independent(items: Iterable[Item]) -> list[str]:
 def _runs(text: str) -> frozenset[str]:
     """Each three words in a row, or characters in Chinese. Reports share words, but copies share order."""
     tokens = re.findall(rf"[{words.HAN}]|{words.ALNUM}+", text.lower())
-    return frozenset(" ".join(tokens[at : at + 3]) for at in range(max(len(tokens) - 2, bool(tokens))))
+    return frozenset(
+        " ".join(tokens[at : at + 3]) for at in range(max(len(tokens) - 2, bool(tokens)))
+    )
 
 
 def _copies(

@@ -25,7 +25,7 @@ def feed(
         _fill(entry, id=uuid.uuid5(identity, f"{brief.date}.{brief.edition}").urn)
         _fill(entry, title=layout.title(brief), updated=brief.published_at.isoformat())
         SubElement(entry, "link", rel="alternate", href=layout.page_of(brief, base_url))
-        SubElement(entry, "content", type="html").text = html.render(brief).partition("\n")[2]
+        SubElement(entry, "content", type="html").text = html.render(list(layout.blocks(brief))[1:])
     document: bytes = tostring(root, encoding="utf-8", xml_declaration=True)
     return document
 

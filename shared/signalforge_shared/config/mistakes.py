@@ -45,6 +45,8 @@ def _sentence(problem: ErrorDetails, key: Key, model: type[BaseModel]) -> str:
             return f"{label} is a list: write [[{label}]] above each entry."
         case "tuple_type" | "list_type":
             return f"{label} should be a list, not {problem['input']!r}."
+        case "union_tag_not_found" if isinstance(problem["input"], dict):
+            return f"{label} needs the key kind."
         case "model_type" | "model_attributes_type" | "union_tag_not_found":
             return f"{label} should be a table of keys, not {problem['input']!r}."
     message = problem["msg"].removeprefix("Value error, ").removeprefix("Input ")

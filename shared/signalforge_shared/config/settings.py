@@ -13,6 +13,7 @@ from signalforge_shared import ids
 from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.config.models import JudgeSettings, ModelSettings, Stage
+from signalforge_shared.config.notify import TargetSettings
 from signalforge_shared.config.reader import ReaderSettings
 from signalforge_shared.config.search import SearchSettings
 from signalforge_shared.config.section import Section, TimeZone
@@ -60,6 +61,8 @@ class Settings(Section):
     """The chain's last link, and its budget."""
     interests: tuple[Interest, ...] = ()
     """Priors for ranking."""
+    notify: tuple[TargetSettings, ...] = ()
+    """Where briefs are sent."""
     research: tuple[ResearchSettings, ...] = ()
     """Web search for a model curator."""
     collector: CollectorSettings = CollectorSettings()
@@ -89,6 +92,13 @@ class Settings(Section):
     def watchlist(self) -> dict[str, SourceSettings]:
         """The sources by id. One that is listed twice counts once."""
         return {source.id: source for source in self.sources}
+
+    @field_validator("notify")
+    @classmethod
+    def _distinct_targets(cls, targets: tuple[TargetSettings, ...]) -> tuple[TargetSettings, ...]:
+        if len({target.id for target in targets}) < len(targets):
+            raise ValueError("two targets of one kind need different names")
+        return targets
 
     @field_validator("publish_at", mode="before")
     @classmethod

@@ -1,9 +1,9 @@
 """A brief as HTML, for feed readers and email. Mail clients keep only inline styles."""
 
+from collections.abc import Iterable
 from html import escape
 from itertools import groupby
 
-from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.rendering import layout
 from signalforge_shared.rendering.layout import Block, Run
 
@@ -24,11 +24,9 @@ _ELEMENTS = {
 }
 
 
-def render(brief: Brief, *, styled: bool = False) -> str:
+def render(page: Iterable[Block], *, styled: bool = False) -> str:
     parts = []
-    for listed, blocks in groupby(
-        layout.blocks(brief), key=lambda block: block.kind == "subbullet"
-    ):
+    for listed, blocks in groupby(page, key=lambda block: block.kind == "subbullet"):
         elements = "\n".join(_element(block, styled) for block in blocks)
         style = ' style="margin:4px 0 8px;padding-left:22px"' * styled
         parts.append(f"<ul{style}>{elements}</ul>" if listed else elements)

@@ -1,6 +1,7 @@
 """Events that a service has set aside."""
 
 import datetime
+from collections.abc import Sequence
 
 from signalforge_shared.database.connections import Database
 from signalforge_shared.events import Event, ServiceName
@@ -54,3 +55,22 @@ async def clear(database: Database, service: ServiceName, event: Event) -> None:
         service,
         event.model_dump_json(),
     )
+
+
+async def release(admin: Database, numbers: Sequence[int] | None, *, retry: bool) -> int:
+    """Unpark these events, or all. A retried one is relayed by the service that parked it."""
+    count: int = await admin.fetchval(
+        r"""
+        WITH released AS (
+            DELETE FROM parked_events WHERE $1::bigint[] IS NULL OR id = ANY($1) RETURNING *
+        ), sent AS (
+            INSERT INTO outbox (lineage, service, subject, payload)
+            SELECT coalesce(lineage, 'default'), service, regexp_replace(subject, '[^.]+$', service), payload
+            FROM released WHERE $2
+        )
+        SELECT count(*) FROM released
+        """,
+        numbers,
+        retry,
+    )
+    return count

@@ -18,7 +18,7 @@ from signalforge_shared.domain.materials import Counts, Degradation, Materials, 
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.events import StoryDecided
 from signalforge_shared.rendering import phrases
-from signalforge_shared.store import items, outbox
+from signalforge_shared.store import corrections, items, outbox
 from signalforge_shared.text import words
 from signalforge_shared.untrusted import Untrusted
 
@@ -37,7 +37,9 @@ async def freeze(connection: Connection, memory: Memory, *, lacks_embeddings: bo
     gathered = await dossiers.gather(connection, edition, history)
     gathered = await asyncio.to_thread(lambda: [telling.retold(each, memory) for each in gathered])
     recent = await trends.recent_stories(connection, edition, memory.now)
-    preferences = ranking.Preferences(settings.interests)
+    preferences = ranking.Preferences(
+        settings.interests, *await corrections.attention(connection, edition.lineage)
+    )
     ranked = await asyncio.to_thread(
         ranking.rank, gathered, preferences, _columns(recent), partial(_same_event, memory)
     )

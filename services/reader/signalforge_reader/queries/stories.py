@@ -13,6 +13,10 @@ from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
 
 _LATEST_ENTRIES = 1000
+_CORRECTIONS = """
+    SELECT left(correction ->> 'at', 10) AS date, what_is_new AS what FROM corrections
+    WHERE story_id = $1 OR correction ->> 'other_story' = $1 ORDER BY id
+"""
 
 
 class Change(Record):
@@ -53,6 +57,11 @@ class Reading(Record):
     text: Untrusted
 
 
+class Corrected(Record):
+    date: datetime.date
+    what: Untrusted
+
+
 class Story(Record):
     story_id: str
     """The surviving id, if the story that was asked for has been merged."""
@@ -61,6 +70,7 @@ class Story(Record):
     sources: list[Publisher]
     readings: list[Reading]
     """Of the number that it tracks, if any."""
+    corrections: list[Corrected] = []
 
 
 async def load(
@@ -154,6 +164,7 @@ async def _from_ledger(
         title=latest or Untrusted(title),
         timeline=timeline,
         sources=_by_publisher([Source(**row) for row in rows]),
+        corrections=[Corrected(**row) for row in await database.fetch(_CORRECTIONS, story_id)],
         readings=await _readings(database, story_id) if any(row["series"] for row in rows) else [],
     )
 

@@ -1,0 +1,27 @@
+"""`signalforge feedback`: say what was worth reading."""
+
+from enum import StrEnum
+
+from signalforge.commands import story as stories
+from signalforge.commands.options import LineageOption
+from signalforge_shared.domain.corrections import Kind
+from signalforge_shared.store.lineages import DEFAULT
+
+
+class Verdict(StrEnum):
+    USEFUL = "useful"
+    NOT_USEFUL = "not-useful"
+    MISSED = "missed"
+
+
+_KINDS: dict[Verdict, Kind] = {
+    Verdict.USEFUL: "useful",
+    Verdict.NOT_USEFUL: "not_useful",
+    Verdict.MISSED: "missed",
+}
+
+
+def command(verdict: Verdict, story: stories.Story, lineage: LineageOption = DEFAULT) -> None:
+    """Say that a story was useful, was not, or should have been in the brief. From enough of this,
+    `signalforge tune run interests` proposes interest weights."""
+    stories.note(lineage, _KINDS[verdict], story)

@@ -1,0 +1,4 @@
+name: signalforge
+include:
+  - path: deploy/compose.yaml
+    project_directory: .

@@ -1,0 +1,115 @@
+"""The [[notify]] tables. An address that is itself a secret is named by its variable."""
+
+from typing import Annotated, Literal
+
+from pydantic import Field
+
+from signalforge_shared import ids
+from signalforge_shared.config.section import Section, Variable, WebAddress
+
+Mailbox = Annotated[str, Field(pattern=r"^[^\s@<>,;]+@[^\s@<>,;]+$")]
+
+
+class Target(Section):
+    kind: str
+    name: str | None = None
+    """What to call it. Two targets of one kind need different names."""
+
+    @property
+    def label(self) -> str:
+        return self.name or self.kind
+
+    @property
+    def id(self) -> str:
+        """Putting a wrong setting right keeps the id, so what is waiting is still sent."""
+        return ids.derive("n", self.kind, self.label)
+
+
+class EmailSettings(Target):
+    """Email over SMTP, as HTML with a text part."""
+
+    kind: Literal["email"] = "email"
+    host: str = Field(min_length=1)
+    """The SMTP server."""
+    port: int = Field(default=587, ge=1, le=65_535)
+    """Its port."""
+    security: Literal["starttls", "tls", "none"] = "starttls"
+    """How the connection is encrypted."""
+    username: str | None = None
+    """The login, if the server wants one."""
+    password_env: Variable = "SMTP_PASSWORD"
+    """The variable that holds its password."""
+    sender: Mailbox
+    """The address that it comes from."""
+    to: tuple[Mailbox, ...] = Field(min_length=1)
+    """The addresses that it goes to."""
+
+
+class WebhookSettings(Target):
+    """The brief as signed JSON."""
+
+    kind: Literal["webhook"] = "webhook"
+    url: WebAddress
+    """Where to post it."""
+    secret_env: Variable = "WEBHOOK_SECRET"
+    """The variable that holds the signing secret."""
+
+
+class SlackSettings(Target):
+    """A Slack incoming webhook."""
+
+    kind: Literal["slack"] = "slack"
+    url_env: Variable = "SLACK_WEBHOOK_URL"
+    """The variable that holds its address."""
+
+
+class DiscordSettings(Target):
+    """A Discord webhook."""
+
+    kind: Literal["discord"] = "discord"
+    url_env: Variable = "DISCORD_WEBHOOK_URL"
+    """The variable that holds its address."""
+
+
+class TelegramSettings(Target):
+    """A Telegram bot."""
+
+    kind: Literal["telegram"] = "telegram"
+    chat_id: str = Field(min_length=1, coerce_numbers_to_str=True)
+    """The chat's number, or a `@channel`."""
+    token_env: Variable = "TELEGRAM_BOT_TOKEN"
+    """The variable that holds the bot's token."""
+    base_url: WebAddress = "https://api.telegram.org"
+    """The API's address."""
+
+
+class NtfySettings(Target):
+    """An ntfy topic."""
+
+    kind: Literal["ntfy"] = "ntfy"
+    topic_env: Variable = "NTFY_TOPIC"
+    """The variable that holds the topic, which on an open server is the only secret."""
+    token_env: Variable = "NTFY_TOKEN"
+    """The variable that holds an optional access token."""
+    base_url: WebAddress = "https://ntfy.sh"
+    """The server."""
+
+
+class AppriseSettings(Target):
+    """Any other service that Apprise knows, as plain text."""
+
+    kind: Literal["apprise"] = "apprise"
+    url_env: Variable = "APPRISE_URL"
+    """The variable that holds its Apprise address."""
+
+
+TargetSettings = Annotated[
+    EmailSettings
+    | WebhookSettings
+    | SlackSettings
+    | DiscordSettings
+    | TelegramSettings
+    | NtfySettings
+    | AppriseSettings,
+    Field(discriminator="kind"),
+]

@@ -1,0 +1,30 @@
+"""A correction: what the user has said about a story."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.record import Record
+
+USER = "user"
+
+Kind = Literal[
+    "merge", "split", "retype", "mute", "follow", "useful", "not_useful", "missed", "undo"
+]
+
+
+class Correction(Record):
+    """It holds all that is needed to undo it."""
+
+    kind: Kind
+    at: AwareDatetime
+    other_story: str | None = None
+    """The story that was merged into this one, or split from it."""
+    item_ids: tuple[str, ...] = ()
+    """The items that it moved."""
+    aliases: tuple[str, ...] = ()
+    """The ids that led to the other story before a merge."""
+    retypes: dict[int, ChangeType] = {}
+    """The types that it gives to ledger entries."""
+    undoes: int | None = None
