@@ -4,7 +4,7 @@ import os
 import zipfile
 import zlib
 from pathlib import Path
-from typing import Literal
+from typing import BinaryIO, Literal, cast
 
 import asyncpg
 from pydantic import BaseModel, ValidationError
@@ -63,7 +63,11 @@ async def write(pool: Pool, home: Home, file: Path) -> Manifest:
                 for name, columns in await admin.fetch(_TABLES):
                     with archive.open(f"tables/{name}.csv", "w", force_zip64=True) as table:
                         done = await admin.copy_from_table(
-                            name, columns=columns, output=table, format="csv", header=True
+                            name,
+                            columns=columns,
+                            output=cast(BinaryIO, table),
+                            format="csv",
+                            header=True,
                         )
                     manifest.rows[name] = int(done.split()[1])
                 archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2))
@@ -110,7 +114,11 @@ async def restore(pool: Pool, archive: zipfile.ZipFile, manifest: Manifest) -> N
             try:
                 with archive.open(f"tables/{name}.csv") as table:
                     await admin.copy_to_table(
-                        name, columns=columns, source=table, format="csv", header=True
+                        name,
+                        columns=columns,
+                        source=cast(BinaryIO, table),
+                        format="csv",
+                        header=True,
                     )
             except (KeyError, asyncpg.PostgresError) as error:
                 raise BadInputError(

@@ -202,7 +202,8 @@ class Pen:
             """
             INSERT INTO retypes
             SELECT DISTINCT ON (key) key::bigint, lineage, value
-            FROM corrections, jsonb_each_text(correction -> 'retypes') WHERE lineage = $1 ORDER BY key, id DESC
+            FROM corrections, jsonb_each_text(correction -> 'retypes')
+            WHERE lineage = $1 ORDER BY key, id DESC
             """,
             self.lineage,
         )

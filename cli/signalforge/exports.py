@@ -82,7 +82,8 @@ _QUERIES = {
     # The latest verdict on each story.
     Kind.FEEDBACK: """
         SELECT DISTINCT ON (c.story_id) c.story_id, c.kind AS verdict, v.title, left(v.text, 700) AS text,
-               coalesce((SELECT max(publishers) FROM edition_stories WHERE story_id = c.story_id), 1) AS publishers
+               coalesce((SELECT max(publishers) FROM edition_stories WHERE story_id = c.story_id), 1)
+                   AS publishers
         FROM corrections c JOIN item_versions v USING (item_id, version)
         WHERE c.lineage = $1 AND c.kind IN ('useful', 'not_useful', 'missed')
         ORDER BY c.story_id, c.id DESC

@@ -35,3 +35,15 @@ def b_cubed(scores: Mapping[str, ItemScore]) -> tuple[float, float, float]:
     precision = fmean(score.precision for score in scores.values())
     recall = fmean(score.recall for score in scores.values())
     return precision, recall, 2 * precision * recall / (precision + recall)
+
+
+def shares_of_f1(scores: Mapping[str, ItemScore]) -> dict[str, float]:
+    """A value for each item whose mean is the F1, so that items can be resampled.
+
+    F1 is no mean itself, but it equals its own tangent plane in precision and recall.
+    """
+    precision, recall, _ = b_cubed(scores)
+    by_precision, by_recall = (
+        2 * (other / (precision + recall)) ** 2 for other in (recall, precision)
+    )
+    return {item: by_precision * s.precision + by_recall * s.recall for item, s in scores.items()}

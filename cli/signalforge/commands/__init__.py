@@ -29,5 +29,6 @@ SUMMARIES: dict[str, str] = {
     # Measuring
     "replay": "Send dated items through the services.",
     "eval": "Score the curator against a labelled file.",
+    "tune": "Optimise files against a number, and leave the last word to you.",
     "train": "Train the local judge on labelled files.",
 }

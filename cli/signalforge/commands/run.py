@@ -90,7 +90,8 @@ async def _see_delivered(running: Stack, settings: Settings) -> None:
     async def look() -> list[str] | None:
         rows = await running.pool.fetch(
             """
-            SELECT target, max(error) FILTER (WHERE state <> 'sent') AS error, bool_and(state = 'sent') AS sent,
+            SELECT target, max(error) FILTER (WHERE state <> 'sent') AS error,
+                   bool_and(state = 'sent') AS sent,
                    bool_or(state = 'failed' OR next_try_at > now() + interval '10 seconds') AS put_off
             FROM deliveries
             WHERE message = (SELECT 'brief:' || max(edition_id) FROM briefs WHERE lineage = $1) GROUP BY 1

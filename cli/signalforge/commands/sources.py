@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from signalforge import terminal, watchlist_file
+from signalforge import settings_file, terminal
 from signalforge.commands.options import JsonOption
 from signalforge.home import Home
 from signalforge_collector import discovery
@@ -46,7 +46,7 @@ def add(
     if check and source.id not in settings.watchlist:
         source = asyncio.run(_look_up(source, url, settings))
     source = source.model_copy(update={"name": name or source.name})
-    added = watchlist_file.add(home, [source])
+    added = settings_file.add_sources(home, [source])
     print(
         terminal.inert(
             f"Added {_described(source)}" if added else f"Already listed: {_described(source)}"
@@ -67,7 +67,7 @@ def remove(source: Annotated[str, typer.Argument(help="Its address, name or id."
         near = difflib.get_close_matches(source, [each.label for each in listed], n=1)
         hint = f"Did you mean {near[0]}?" if near else "`signalforge sources list` shows them."
         raise BadInputError(f"No such source is on the watchlist. {hint}")
-    watchlist_file.remove(home, found[0].id)
+    settings_file.remove_source(home, found[0].id)
     print(terminal.inert(f"Removed {_described(found[0])}"))
 
 
@@ -100,7 +100,7 @@ def import_opml(file: Annotated[Path, typer.Argument(help="An OPML file.")]) -> 
         terminal.say(f"Skipped {file}, {problem}.")
     if not found.feeds:
         raise BadInputError(f"{file} lists no feed.")
-    added = watchlist_file.add(Home.locate(), found.feeds)
+    added = settings_file.add_sources(Home.locate(), found.feeds)
     known = len(found.feeds) - len(added)
     print(f"Added {terminal.count(len(added), 'feed')}" + f"; {known} already listed" * bool(known))
 

@@ -30,8 +30,10 @@ async def attend(pool: Pool, target: TargetSettings, settings: Settings) -> None
         # Returning the connection releases the lock.
         if await connection.fetchval("SELECT pg_try_advisory_lock(hashtext($1))", target.id):
             await _record(connection, target, settings)
-            while (pause := await _send_next(connection, target)) is not None:
+            pause: float | None = 0
+            while pause is not None:
                 await asyncio.sleep(pause)
+                pause = await _send_next(connection, target)
 
 
 async def _record(connection: Connection, target: TargetSettings, settings: Settings) -> None:
@@ -51,7 +53,9 @@ async def _record(connection: Connection, target: TargetSettings, settings: Sett
             SELECT message, since, NULL, kind, subject, cause FROM alarms WHERE lineage = $1
         ) news
         WHERE since > (SELECT greatest(since, now() - $3::interval) FROM targets WHERE id = $2)
-          AND NOT EXISTS (SELECT FROM deliveries d WHERE (d.lineage, d.target_id, d.message) = ($1, $2, news.message))
+          AND NOT EXISTS (
+              SELECT FROM deliveries d WHERE (d.lineage, d.target_id, d.message) = ($1, $2, news.message)
+          )
         ORDER BY since
         """,
         *(DEFAULT, target.id, _STALE),

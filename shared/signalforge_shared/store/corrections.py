@@ -19,7 +19,7 @@ async def apart(database: Database, lineage: str) -> set[frozenset[str]]:
 async def attention(database: Database, lineage: str) -> tuple[set[str], set[str]]:
     """The muted stories and the followed ones. The later of the two stands."""
     rows = await database.fetch(
-        "SELECT story_id, kind FROM corrections WHERE lineage = $1 AND kind IN ('mute', 'follow') ORDER BY id",
+        "SELECT * FROM corrections WHERE lineage = $1 AND kind IN ('mute', 'follow') ORDER BY id",
         lineage,
     )
     latest = {row["story_id"]: row["kind"] for row in rows}

@@ -28,20 +28,31 @@ _IN_STORIES = """
 """
 
 
-class Result(Record):
+class _Found(Record):
     story_id: str
     title: Untrusted
     date: datetime.date
     change_type: ChangeType
     publishers: int
     in_brief: bool
+
+
+class Match(_Found):
+    terms: list[str]
+
+
+class Result(_Found):
     score: float
 
 
 async def find(
     pool: Pool, lineage: str, query: str, weights: SearchSettings, *, unpublished: bool
 ) -> list[Result]:
-    """Each story once, best first. If none has every term, those that lack one will do."""
+    return rank(query, await matches(pool, lineage, query, unpublished=unpublished), weights)
+
+
+async def matches(pool: Pool, lineage: str, query: str, *, unpublished: bool) -> list[Match]:
+    """If none has every term, those that lack one will do, and then those that have two."""
     terms = sorted(words.terms(query))[:_MOST_TERMS]
     tables = (_IN_BRIEFS, _IN_STORIES) if unpublished else (_IN_BRIEFS,)
     rows = await _matching(pool, lineage, tables, [terms]) if terms else []
@@ -53,15 +64,24 @@ async def find(
         rows = await _matching(
             pool, lineage, tables, [list(pair) for pair in combinations(rarer, 2)]
         )
-    newest = max((row["date"] for row in rows), default=datetime.date.min)
+    return [Match(**{**row, "story_id": row["survivor_id"]}) for row in rows]
+
+
+def rank(query: str, found: Sequence[Match], weights: SearchSettings) -> list[Result]:
+    """Each story once, best first."""
+    terms, newest = (
+        words.terms(query),
+        max((match.date for match in found), default=datetime.date.min),
+    )
+    scored = sorted(
+        ((_score(match, terms, newest, weights), match) for match in found),
+        key=lambda pair: -pair[0],
+    )
     best: dict[str, Result] = {}
-    for row in rows:
-        score = _score(row, frozenset(terms), newest, weights)
-        if row["survivor_id"] not in best or score > best[row["survivor_id"]].score:
-            best[row["survivor_id"]] = Result(
-                **{**row, "story_id": row["survivor_id"], "score": score}
-            )
-    return sorted(best.values(), key=lambda result: (-result.score, result.story_id))
+    for score, match in scored:
+        if match.story_id not in best:
+            best[match.story_id] = Result(**dict(match), score=score)
+    return list(best.values())
 
 
 async def _matching(
@@ -84,15 +104,15 @@ async def _matching(
 
 
 def _score(
-    row: asyncpg.Record, terms: frozenset[str], newest: datetime.date, weights: SearchSettings
+    match: Match, terms: frozenset[str], newest: datetime.date, weights: SearchSettings
 ) -> float:
-    title = words.terms(row["title"])
+    title = words.terms(match.title.raw)
     score: float = (
-        2 * words.share(terms, frozenset(row["terms"]))
+        2 * words.share(terms, frozenset(match.terms))
         + weights.title_weight * words.share(terms, title)
         + weights.brevity_weight * len(terms & title) / (len(title) or 1)
-        + weights.brief_weight * row["in_brief"]
-        + weights.coverage_weight * math.log2(max(row["publishers"], 1))
-        + weights.recency_weight * 0.5 ** ((newest - row["date"]).days / _HALF_LIFE_DAYS)
+        + weights.brief_weight * match.in_brief
+        + weights.coverage_weight * math.log2(max(match.publishers, 1))
+        + weights.recency_weight * 0.5 ** ((newest - match.date).days / _HALF_LIFE_DAYS)
     )
     return round(score, 4)

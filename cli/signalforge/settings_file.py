@@ -1,9 +1,9 @@
-"""Changes the watchlist in signalforge.toml, and leaves the user's comments and layout alone."""
+"""Changes signalforge.toml, and leaves the user's comments and layout alone."""
 
 import os
 import re
 import tempfile
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 
 import tomlkit
@@ -17,7 +17,7 @@ from signalforge_shared.config.settings import Settings
 from signalforge_shared.config.sources import SourceSettings
 
 
-def add(home: Home, sources: Sequence[SourceSettings]) -> list[SourceSettings]:
+def add_sources(home: Home, sources: Sequence[SourceSettings]) -> list[SourceSettings]:
     """Return those that were not listed yet."""
     with FileLock(home.run_file("config.lock")):
         file = home.config_file
@@ -49,13 +49,38 @@ def add(home: Home, sources: Sequence[SourceSettings]) -> list[SourceSettings]:
         return new
 
 
-def remove(home: Home, source_id: str) -> None:
+def remove_source(home: Home, source_id: str) -> None:
     with FileLock(home.run_file("config.lock")):
         text = loading.read_text(home.config_file)
         sources = loading.parse(text, Settings, name=str(home.config_file)).sources
         for place in reversed([at for at, source in enumerate(sources) if source.id == source_id]):
             text = _without(text, place)
         _save(home.config_file, text)
+
+
+def set_values(home: Home, table: str, values: Mapping[str, object]) -> None:
+    with FileLock(home.run_file("config.lock")):
+        document = tomlkit.parse(_text_of(home))
+        document.setdefault(table, tomlkit.table()).update(values)
+        _save(home.config_file, document.as_string())
+
+
+def weigh_interests(home: Home, weights: Mapping[str, float]) -> None:
+    """A topic that is not listed is added, unless its weight is zero."""
+    with FileLock(home.run_file("config.lock")):
+        document = tomlkit.parse(_text_of(home))
+        listed = document.setdefault("interests", tomlkit.aot())
+        unlisted = dict(weights)
+        for interest in listed:
+            interest["weight"] = unlisted.pop(interest["topic"], interest.get("weight", 0.5))
+        for topic, weight in unlisted.items():
+            if weight:
+                listed.append({"topic": topic, "weight": weight})
+        _save(home.config_file, document.as_string())
+
+
+def _text_of(home: Home) -> str:
+    return loading.read_text(home.config_file) if home.config_file.exists() else starter_text()
 
 
 def _without(text: str, place: int) -> str:

@@ -1,0 +1,1 @@
+"""Ready-made tuning specs for SignalForge itself."""
