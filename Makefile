@@ -1,25 +1,34 @@
 PYTHON ?= python3
 BIN := .venv/bin
+WITH_NODE = PATH="$$($(BIN)/python -m tests.support.tools node):$$PATH"
 
 # The longer runs (benchmarks, fault runs, checks on outside data) have their targets in make/.
 .DEFAULT_GOAL := run
 -include make/*.mk
 
-.PHONY: run test lint format setup lock
+.PHONY: run test check lint format setup lock
 
 run: setup
 	$(BIN)/signalforge up
 
 test: lint
+	$(BIN)/python -m tests.support.tools chromium
 	$(BIN)/pytest -n 2 --dist loadfile
 
-lint: setup
+# On real news and recorded replies, which lie beside the project in ../shared.
+check: setup
+	$(BIN)/pytest -n 2 --dist loadfile checks
+
+lint: setup node_modules/installed
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(WITH_NODE) npx tsc
+	$(WITH_NODE) npx biome ci --error-on-warnings
 
-format: setup
+format: setup node_modules/installed
+	$(WITH_NODE) npx biome check --write
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
 
@@ -38,4 +47,8 @@ $(BIN)/uv:
 
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/uv
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt --editable .
+	@touch $@
+
+node_modules/installed: package-lock.json | setup
+	$(WITH_NODE) npm ci --silent
 	@touch $@

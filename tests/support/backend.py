@@ -26,6 +26,7 @@ class Backend:
         self.config = folder / "signalforge.toml"
         self.admin = None  # a pool on the admin role
         self.nats = None
+        self.scheduled = False
         self._resources = resources
 
     def configure(self, toml=""):
@@ -56,6 +57,7 @@ class Backend:
             database_url=self.database_url(service),
             nats_url="" if service == "reader" else await self.nats_url(service),
             config=self.config,
+            scheduled=self.scheduled,
         )
 
     @contextlib.asynccontextmanager

@@ -3,10 +3,14 @@
 import itertools
 import os
 
+import psutil
 import pytest
 
 from signalforge.servers import postgres as postgres_server
+from signalforge_lab.stand_ins.loopback import Loopback
+from signalforge_lab.trial_home import TrialHome
 from tests.support.backend import PASSWORD, open_backend
+from tests.support.pipeline import WORDS_ONLY, Pipeline
 
 _numbers = itertools.count()
 
@@ -50,3 +54,31 @@ async def backend(postgres, tmp_path):
     """A freshly provisioned database of the test's own, and NATS once the test asks for it."""
     async with open_backend(postgres, f"test{next(_numbers)}", tmp_path / "backend") as opened:
         yield opened
+
+
+@pytest.fixture
+async def pipeline(backend):
+    """The services are not started yet."""
+    return Pipeline(backend)
+
+
+@pytest.fixture
+async def services(pipeline):
+    async with pipeline.running():
+        yield pipeline
+
+
+@pytest.fixture
+def server():
+    with Loopback() as loopback:
+        yield loopback
+
+
+@pytest.fixture
+def home(tmp_path):
+    """A home for the real command. A test fails if it leaves a process behind."""
+    trial = TrialHome(tmp_path / "a home")
+    trial.configure(WORDS_ONLY)
+    yield trial
+    _, alive = psutil.wait_procs(trial.processes(), timeout=15)
+    assert not alive

@@ -40,7 +40,8 @@ async def grade(settings: ModelSettings, brief: Brief) -> tuple[float, float]:
         for s in brief.stories
         for c in s.claims
     )
-    prompt = f"{fences.block('brief', [fences.quoted(markdown.render(brief))])}\n{fences.block('quotes', quotes)}"
+    prompt = f"{fences.block('brief', [fences.quoted(markdown.render(brief))])}\n"
+    prompt += fences.block("quotes", quotes)
     tally = Tally()
     try:
         async with Model(settings) as model:

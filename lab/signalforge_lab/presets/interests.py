@@ -41,7 +41,7 @@ def require_enough(lines: Sequence[str]) -> None:
     if len(lines) < FEWEST or min(wanted, unwanted) < FEWEST_OF_EACH:
         raise BadInputError(
             f"There is too little feedback to learn from: {wanted} useful or missed, and {unwanted} not "
-            f"useful. It takes {FEWEST} stories, with {FEWEST_OF_EACH} of each kind. See `signalforge feedback`."
+            f"useful. It takes {FEWEST} stories, with {FEWEST_OF_EACH} of each kind."
         )
 
 

@@ -72,7 +72,7 @@ class Range(_Table):
 
 def _dotted(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     """TOML reads an unquoted `a.b = {...}` as nested tables; give such a range its name back."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for name, value in table.items():
         if isinstance(value, dict) and value and all(isinstance(v, dict) for v in value.values()):
             flat |= _dotted(value, f"{prefix}{name}.")

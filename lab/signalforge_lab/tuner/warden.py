@@ -5,7 +5,7 @@ tuner holds open. The pipe closes on a timeout, and also when the tuner is kille
 which no handler in the tuner could act on. It starts for every command, so it imports little.
 """
 
-# ruff: noqa: PTH
+# ruff: noqa: PTH123, PTH208
 
 import contextlib
 import ctypes

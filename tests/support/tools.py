@@ -1,0 +1,40 @@
+"""Finds Node and Chromium, or gets them. `python -m tests.support.tools node` prints Node's folder."""
+
+import os
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+from signalforge.servers import downloads
+from signalforge_shared.folders import cache_dir
+
+
+def node():
+    if shutil.which("node") and (npm := shutil.which("npm")):
+        return Path(npm).parent
+    prefix = cache_dir() / "tools" / "node"
+    downloads.install_from_conda_forge(["nodejs>=20"], prefix, title="Node")
+    return prefix / "bin"
+
+
+def chromium():
+    """None means Playwright's own download."""
+    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def install_chromium():
+    if chromium():
+        return
+    if os.geteuid() == 0 and shutil.which("apt-get"):
+        subprocess.run(["apt-get", "update", "-qq"], check=False)
+        subprocess.run(
+            ["apt-get", "install", "-y", "-qq", "chromium"], check=False, stdout=subprocess.DEVNULL
+        )
+    if not chromium():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+if __name__ == "__main__":
+    print(node()) if sys.argv[1] == "node" else install_chromium()
