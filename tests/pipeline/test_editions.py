@@ -2,7 +2,7 @@
 
 from signalforge import demo
 from signalforge_shared.domain.ledger import ChangeType
-from tests.support.pipeline import codes, line, titles
+from tests.support.pipeline import codes, filler_stories, line, titles
 
 QUAKE = "Earthquake strikes Veldmark coast, killing 12 people"
 QUAKE_TEXT = "An earthquake struck the coast of Veldmark near Tornby on Monday, killing 12 people and wrecking the harbour."
@@ -24,15 +24,6 @@ def quake(day=1):
             "Veldmark coast earthquake kills 12 people",
             "Twelve people died near Tornby when an earthquake hit the Veldmark coast.",
         ),
-    ]
-
-
-def filler_stories(day, count):
-    return [
-        line(
-            day, f"paper{n}", f"Zorv{chr(97 + n) * 3} quux{chr(97 + n) * 3} blick{chr(97 + n) * 3}"
-        )
-        for n in range(count)
     ]
 
 

@@ -45,6 +45,15 @@ def line(day, publisher, title, text="", **fields):
     } | fields
 
 
+def filler_stories(day, count):
+    return [
+        line(
+            day, f"paper{n}", f"Zorv{chr(97 + n) * 3} quux{chr(97 + n) * 3} blick{chr(97 + n) * 3}"
+        )
+        for n in range(count)
+    ]
+
+
 class Pipeline:
     def __init__(self, backend):
         self.backend = backend

@@ -11,6 +11,7 @@ from signalforge_lab.stand_ins.loopback import Loopback
 from signalforge_lab.trial_home import TrialHome
 from tests.support.backend import PASSWORD, open_backend
 from tests.support.pipeline import WORDS_ONLY, Pipeline
+from tests.support.watching import Watch
 
 _numbers = itertools.count()
 
@@ -72,6 +73,12 @@ async def services(pipeline):
 def server():
     with Loopback() as loopback:
         yield loopback
+
+
+@pytest.fixture
+async def watch(pipeline, server):
+    async with pipeline.running("collector"):
+        yield Watch(pipeline, server)
 
 
 @pytest.fixture

@@ -1,9 +1,9 @@
 """Works out which source an address means."""
 
 import re
-from html.parser import HTMLParser
 from urllib.parse import urlsplit
 
+from signalforge_collector import markup
 from signalforge_collector.failures import SourceError
 from signalforge_collector.feeds import decoding, documents
 from signalforge_collector.feeds.documents import NotAFeedError
@@ -103,7 +103,7 @@ def _checked(reply: Reply, asked: str) -> FeedSettings:
 def _linked_feeds(page: Reply) -> list[str]:
     found, base = [], page.url
 
-    class Links(HTMLParser):
+    class Links(markup.TagReader):
         def handle_starttag(self, tag: str, attrs: list[tuple[str, str | None]]) -> None:
             nonlocal base
             given = {name: value or "" for name, value in attrs}

@@ -2,6 +2,7 @@
 
 import html
 import re
+from html.parser import HTMLParser
 
 import lxml.etree
 import lxml.html
@@ -82,3 +83,13 @@ def opening_words(text: Untrusted) -> Untrusted:
     if len(line) <= _OPENING_WORDS:
         return Untrusted(line)
     return Untrusted((line[:_OPENING_WORDS].rpartition(" ")[0] or line[:_OPENING_WORDS]) + "…")
+
+
+class TagReader(HTMLParser):
+    """The standard parser, except that a damaged `<![` section does not stop it."""
+
+    def parse_marked_section(self, i: int, report: bool = True) -> int:
+        try:
+            return super().parse_marked_section(i, report)
+        except AssertionError:
+            return i + len("<![")

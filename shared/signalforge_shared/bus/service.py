@@ -84,9 +84,7 @@ class Service:
             log.info("started")
             yield
         finally:
-            for task in tasks:
-                task.cancel()
-            await asyncio.gather(*tasks, return_exceptions=True)
+            await _stop(tasks)
             await self.broker.stop()
             with contextlib.suppress(*OUTAGES):
                 await keep.sign_off()
@@ -124,6 +122,12 @@ async def running(
             await wire(service)
             async with service.consuming():
                 yield service
+
+
+async def _stop(tasks: list[asyncio.Task[NoReturn]]) -> None:
+    """Cancel until they end: a cancellation is lost if it comes just as `wait_for` has its result."""
+    while running := [task for task in tasks if task.cancel()]:
+        await asyncio.wait(running, timeout=0.5)
 
 
 async def _repeat(seconds: float, job: Job) -> NoReturn:

@@ -28,7 +28,7 @@ class CuratorSettings(Section):
     """After an edition closes, how long the models may take before the brief goes on without."""
     join_threshold: float = Field(default=0.45, gt=0, lt=1)
     """How sure the local judge must be to put two of an edition's items in one story."""
-    continue_threshold: float = Field(default=0.5, gt=0, lt=1)
+    continue_threshold: float = Field(default=0.45, gt=0, lt=1)
     """How sure it must be that an item continues a story of an earlier edition."""
     merge_threshold: float = Field(default=0.6, gt=0, le=1)
     """How sure it must be to merge two earlier stories. 1 never merges."""

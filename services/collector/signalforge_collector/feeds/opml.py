@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
-from html.parser import HTMLParser
 from xml.etree.ElementTree import Element, SubElement, indent, tostring
 
 from signalforge_collector import markup
@@ -52,7 +51,7 @@ def write(feeds: Iterable[FeedSettings]) -> str:
     return f'<?xml version="1.0" encoding="UTF-8"?>\n{tostring(root, encoding="unicode")}\n'
 
 
-class _Parser(HTMLParser):
+class _Parser(markup.TagReader):
     def __init__(self) -> None:
         super().__init__()
         self.found = Subscriptions([], [])

@@ -25,4 +25,5 @@ class Tracked(BaseModel):
 
 
 def in_digits(value: Decimal) -> str:
+    """Without trailing zeros, with which some services pad every number."""
     return f"{value.normalize():,f}"

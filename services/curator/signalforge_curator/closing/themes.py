@@ -99,7 +99,7 @@ class _Weighing:
         among, retelling = alike[:, : len(rows)], alike[:, len(rows) :].max(axis=1, initial=0)
         fit = (among.sum(axis=1) - among.diagonal()) / (len(rows) - 1)
         # Words alone give lower figures than words with meaning.
-        scale = 1 if self._memory.index.embedded[rows].all() else 0.4
+        scale = 1 if self._memory.index.embedded[rows].all() else 0.25
         kept = np.flatnonzero((fit >= _RELATED * scale) & (retelling < _RETOLD))
         return [stories[at] for at in kept], float(fit[kept].mean()) if len(kept) else 0
 

@@ -19,6 +19,7 @@ from signalforge_shared.text import quantities
 from signalforge_shared.untrusted import Untrusted
 
 _RECENT_CHANGES = 8
+_MERE_HEDGE = 0.25
 TURNS = (
     (Cue.REVERSAL, ChangeType.REVERSAL),
     (Cue.ESCALATION, ChangeType.ESCALATION),
@@ -84,7 +85,9 @@ def _kind(item: Item, weighed: Novelty, held: Held, develops: bool) -> tuple[Cha
         f"It adds {', '.join(weighed.news[:4])}." if weighed.news else "It makes a new statement."
     )
     if cues.is_hedged(item):
-        return (ChangeType.RUMOR, f"{adds} No named source settles it.") if develops else repeat
+        # Each retelling hedges in its own words, which alone make no new rumour.
+        is_new = develops and (weighed.news or weighed.features["headline_unheld"] > _MERE_HEDGE)
+        return (ChangeType.RUMOR, f"{adds} No named source settles it.") if is_new else repeat
     # One word can turn a story and leave the rest of a headline the same, so the first turn of
     # each kind needs no other sign of being new.
     plain = not weighed.features["comment"] and not weighed.features["colour"]

@@ -83,7 +83,7 @@ class Lookups:
         item = await self._item(named.item)
         facts = await items.load_facts(self._connection, self._lineage, [(item.id, item.version)])
         lines = (
-            f"{fences.quoted(f.text)} = {f.value} {fences.quoted(f.unit)} at {f.time:%Y-%m-%d}"
+            f"{fences.quoted(f.text)} = {f.value:f} {fences.quoted(f.unit)} at {f.time:%Y-%m-%d}"
             for f in facts[:60]
         )
         return fences.block("facts", lines)

@@ -1,0 +1,56 @@
+"""The whole pipeline with its default settings, on real news."""
+
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+from signalforge_editor.local import drafting
+from signalforge_lab.corpus import Corpus
+from signalforge_shared.rules import claims
+from signalforge_shared.text import statements
+from tests.support.materials import evidence_of
+
+
+def test_a_week_gives_seven_briefs_in_which_the_crisis_is_one_story(home, reference):
+    file = reference / "corpora/week-tech.jsonl"
+    home.configure()
+    home.output("replay", file, "--lineage", "week")
+    briefs, decisions = home.export("briefs", "week"), home.export("decisions", "week")
+    assert len(briefs) == 7 and not any(brief["degraded"] for brief in briefs)
+    sent = [json.loads(line)["id"] for line in file.read_bytes().splitlines()]
+    assert sorted(each["external_id"] for each in decisions) == sorted(sent)
+    crisis = briefs[0]["stories"][0]
+    assert "Altman" in crisis["title"]
+    assert (
+        sum(story["story_id"] == crisis["story_id"] for b in briefs for story in b["stories"]) >= 4
+    )
+    titles = [story["title"] for brief in briefs for story in brief["stories"]]
+    assert not [title for title in titles if re.search(r"Black Friday.*deal", title, re.IGNORECASE)]
+
+
+def test_eval_agrees_with_the_reference_scorer(home, reference):
+    file = reference / "corpora/look-alikes.jsonl"
+    home.configure()
+    done = home.call("eval", file, "--json", "--keep")
+    lineage = re.search(r"scratch-\w+", done.stderr)[0]
+    decided = home.write_lines("decided.jsonl", home.export("decisions", lineage))
+    command = [sys.executable, reference / "score.py", file, decided]
+    theirs = subprocess.run(command, capture_output=True, text=True, check=True).stdout
+    assert f"{json.loads(done.stdout)['f1']:.3f}" in theirs
+
+
+@pytest.mark.parametrize("name", ["week-tech", "days-zh"])
+def test_under_one_percent_of_true_sentences_are_rejected(reference, name):
+    """Each sentence is cited as it stands, with its own item's facts in place of its numbers."""
+    verdicts = []
+    for edition in Corpus.read(reference / f"corpora/{name}.jsonl").editions():
+        for item in edition:
+            evidence = evidence_of([item])
+            for span in statements.in_wording(item.wording.raw)[:6]:
+                claim = drafting.extract("happened", item, span, evidence)
+                verdicts.append(bool(claims.check(claim, "s0", evidence)))
+    print(f"{name}: {sum(verdicts)} of {len(verdicts)} sentences rejected")
+    assert len(verdicts) > 1000 and sum(verdicts) < len(verdicts) / 100

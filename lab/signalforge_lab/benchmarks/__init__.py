@@ -1,0 +1,1 @@
+"""Benchmarks. Each module runs with `python -m`, prints its figures, and has a target in make/."""

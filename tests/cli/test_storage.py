@@ -1,0 +1,51 @@
+"""Retention, and homes that earlier releases wrote."""
+
+import json
+import zipfile
+from pathlib import Path
+
+import pytest
+
+from signalforge import retention
+from signalforge_lab.stand_ins.news import rss
+from signalforge_shared.config.settings import Settings
+from tests.support.pipeline import filler_stories
+
+
+async def test_retention_never_removes_what_is_cited(watch):
+    entries = [{"title": each["title"], "link": each["url"]} for each in filler_stories(1, 2)]
+    told = {"description": "The ferry Skarv struck the pier at Port Ansel on Monday."}
+    await watch.feed(rss([entries[0] | told]))
+    async with watch.pipeline.running("curator", "editor", "validator"):
+        brief = await watch.pipeline.close()
+        await watch.feed(rss([entries[0] | told | {"link": entries[1]["link"], "guid": "copy"}]))
+        await watch.pipeline.close()
+    admin, settings = watch.pipeline.admin, Settings(retention_days=31)
+    assert await retention.apply(admin, settings) == 0
+    await admin.execute("UPDATE editions SET sealed_at = sealed_at - interval '40 days'")
+    assert await retention.apply(admin, settings) == 1
+    assert [item["text"] for item in await watch.items()] == [
+        brief.stories[0].claims[0].quote.raw,
+        "",
+    ]
+
+
+def holds(now, then):
+    """Whether everything that was there is still there. Later versions may add fields."""
+    if isinstance(then, dict):
+        return all(key in now and holds(now[key], value) for key, value in then.items())
+    if isinstance(then, list):
+        return len(now) == len(then) and all(map(holds, now, then))
+    return now == then
+
+
+@pytest.mark.parametrize(
+    "folder", sorted((Path(__file__).parents[1] / "formats").iterdir()), ids=lambda path: path.name
+)
+def test_what_each_schema_stored_opens_whole(home, folder):
+    """Each folder has a backup of the demo, and what that version exported from it."""
+    home.output("restore", folder / "backup.zip")
+    with home.up(), zipfile.ZipFile(folder / "exports.zip") as exported:
+        for name in exported.namelist():
+            then = [json.loads(line) for line in exported.read(name).splitlines()]
+            assert then and holds(home.export(Path(name).stem, "demo"), then)

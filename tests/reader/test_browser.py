@@ -1,0 +1,133 @@
+"""The frontend in Chromium. Any console error or CSP violation fails a test."""
+
+import mimetypes
+from importlib.resources import files
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from signalforge_lab.stand_ins.loopback import Answer
+from tests.support import tools
+
+AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
+PHONE = {"width": 360, "height": 740}
+PAGES = {
+    "": ".story",
+    "briefs/2025-03-04": ".story",
+    "ranked/2025-03-05": ".rows li",
+    "history": ".rows li",
+    "trends": ".rows li",
+    "search?q=Ansel": ".rows li",
+    "operations": "nav",
+    "operations/runs": "table",
+    "operations/spend": "nav",
+    "nowhere": "h1",
+}
+
+
+@pytest.fixture
+async def page():
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=tools.chromium())
+        page, problems = await browser.new_page(), []
+        page.on("console", lambda said: said.type == "error" and problems.append(said.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog.message))
+        yield page
+        await browser.close()
+    assert not problems
+
+
+async def visit(page, served, route="", shows=".story", lineage="demo"):
+    await page.goto("about:blank")
+    await page.goto(f"{served.address}/?lineage={lineage}#/{route}")
+    await expect(page.locator(f"main {shows}").first).to_be_visible()
+    await expect(page.get_by_role("alert")).to_have_count(0)
+
+
+async def assert_usable(page):
+    await page.evaluate(AXE.read_text())
+    found = (await page.evaluate("axe.run()"))["violations"]
+    assert not [
+        (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
+    ]
+    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
+
+
+@pytest.mark.parametrize(
+    ("scheme", "size"), [("light", {"width": 1280, "height": 900}), ("dark", PHONE)]
+)
+async def test_every_page_is_accessible_and_fits(page, served, scheme, size):
+    await page.emulate_media(color_scheme=scheme)
+    await page.set_viewport_size(size)
+    for route, shows in PAGES.items():
+        await visit(page, served, route, shows)
+        await assert_usable(page)
+    await visit(page, served)
+    await page.locator(".story h3 a").first.click()
+    await expect(page.get_by_text("signalforge story mute")).to_be_attached()
+    await assert_usable(page)
+
+
+async def test_a_sentence_opens_its_quote_and_a_number_its_fact(page, served):
+    await visit(page, served)
+    await page.locator(".story .claim .cite").first.click()
+    await expect(page.locator("dialog mark")).to_be_visible()
+    await expect(page.locator("dialog a")).to_have_attribute("rel", "noopener noreferrer")
+    await assert_usable(page)
+    await page.keyboard.press("Escape")
+    await page.locator(".fact").first.click()
+    await expect(page.locator("dialog dt")).to_have_text(["Value", "Unit", "As of", "Source"])
+
+
+async def test_search_by_keyboard(page, served):
+    await visit(page, served)
+    await page.keyboard.press("/")
+    await expect(page.locator("input")).to_be_focused()
+    await page.keyboard.type("ransomware\n")
+    await expect(page.locator(".rows li").first).to_contain_text("Port Ansel")
+
+
+async def test_why_explains_an_article(page, served):
+    (item, *_) = served.export("items", "odd")
+    await visit(page, served, "operations/why", "input", lineage="odd")
+    await page.locator("input").fill(item["url"])
+    await page.keyboard.press("Enter")
+    await expect(page.locator("main")).to_contain_text("is in the brief")
+
+
+async def test_markup_stays_text_and_chinese_is_spoken(page, served, configure):
+    configure(language="zh-Hant")
+    await visit(page, served, lineage="odd")
+    await expect(page.locator("main")).to_contain_text("<img src=x")
+    await expect(page.locator("main img, main script")).to_have_count(0)
+    await expect(page.locator("html")).to_have_attribute("lang", "zh-Hant")
+
+
+async def test_a_home_without_a_brief_says_so(page, served):
+    await visit(page, served, shows="h1", lineage="default")
+    await expect(page.locator("main")).to_contain_text("sources add")
+
+
+async def test_the_frontend_works_from_another_origin(page, served, server, configure):
+    def static(request):
+        name = request.path.lstrip("/") or "index.html"
+        content = files("signalforge_reader").joinpath("frontend", name).read_bytes()
+        return Answer(content, headers={"content-type": mimetypes.guess_type(name)[0]})
+
+    server.routes = {"*": static, "/config.json": {"api_url": served.address}}
+    configure(allowed_origins=[server.url])
+    await page.goto(f"{server.url}/?lineage=demo")
+    await expect(page.locator(".story").first).to_be_visible()
+
+
+async def test_the_first_page_loads_under_100_kb_of_code(page, served):
+    await visit(page, served)
+    loaded = await page.evaluate(
+        "performance.getEntriesByType('resource').map(each => each.toJSON())"
+    )
+    assert all(each["name"].startswith(served.address) for each in loaded)
+    assert (
+        0 < sum(each["decodedBodySize"] for each in loaded if "/api/" not in each["name"]) < 100_000
+    )
