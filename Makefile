@@ -6,7 +6,7 @@ WITH_NODE = PATH="$$($(BIN)/python -m tests.support.tools node):$$PATH"
 .DEFAULT_GOAL := run
 -include make/*.mk
 
-.PHONY: run test check lint format setup lock
+.PHONY: run test check lint format docs setup lock
 
 run: setup
 	$(BIN)/signalforge up
@@ -31,6 +31,9 @@ format: setup node_modules/installed
 	$(WITH_NODE) npx biome check --write
 	$(BIN)/ruff check --fix-only
 	$(BIN)/ruff format
+
+docs: setup
+	$(BIN)/python -m signalforge_lab.reference > docs/settings.md
 
 setup: .venv/installed
 

@@ -14,4 +14,5 @@ faults: setup
 	$(BIN)/python -m signalforge_lab.faults 110 $(SEED)
 
 check-llama: setup
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps gguf==0.19.0
 	$(BIN)/pytest -s checks/optional/llama.py

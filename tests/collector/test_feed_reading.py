@@ -133,12 +133,10 @@ def test_a_damaged_feed_is_read_or_refused_in_words(at, length, noise, as_json):
 
 
 @seeded
-@given(
-    st.datetimes(datetime.datetime(1995, 1, 1), datetime.datetime(2060, 1, 1)), st.integers(-48, 56)
-)
-def test_a_written_date_reads_back(naive, quarters):
+@given(st.integers(8 * 10**8, 28 * 10**8), st.integers(-48, 56))
+def test_a_written_date_reads_back(seconds, quarters):
     zone = datetime.timezone(datetime.timedelta(minutes=15 * quarters))
-    moment = naive.replace(microsecond=0, tzinfo=zone)
+    moment = datetime.datetime.fromtimestamp(seconds, zone)
     assert (
         dates.read(email.utils.format_datetime(moment)) == dates.read(moment.isoformat()) == moment
     )

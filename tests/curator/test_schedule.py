@@ -40,7 +40,8 @@ async def test_days_off_make_one_edition_and_only_after_the_collector_has_caught
     await services.close()
     assert await closes() == 1
     await services.admin.execute(
-        "UPDATE editions SET close_requested_at = now() - interval '5 days'; UPDATE sources SET next_try_at = now()"
+        "UPDATE editions SET close_requested_at = now() - "
+        "interval '5 days'; UPDATE sources SET next_try_at = now()"
     )
     assert await closes() == 1
     await services.collect()

@@ -5,7 +5,10 @@ from signalforge_shared.domain.ledger import ChangeType
 from tests.support.pipeline import codes, filler_stories, line, titles
 
 QUAKE = "Earthquake strikes Veldmark coast, killing 12 people"
-QUAKE_TEXT = "An earthquake struck the coast of Veldmark near Tornby on Monday, killing 12 people and wrecking the harbour."
+QUAKE_TEXT = (
+    "An earthquake struck the coast of Veldmark near Tornby "
+    "on Monday, killing 12 people and wrecking the harbour."
+)
 OTHERS = [
     "Kestrel telescope returns its first images",
     "Quillbase moves its database to a closed licence",
@@ -76,7 +79,10 @@ async def test_a_rising_toll_is_an_escalation_with_what_was_known_before(service
 
 
 async def test_repeating_a_rumour_does_not_confirm_it_and_a_denial_reverses_it(services):
-    talks = "Halcyon Systems is in talks to buy the chip startup Brightloom, according to people familiar with the matter."
+    talks = (
+        "Halcyon Systems is in talks to buy the chip startup "
+        "Brightloom, according to people familiar with the matter."
+    )
     briefs = await services.replay(
         [
             line(1, "ledger", "Halcyon Systems reportedly in talks to buy Brightloom", talks),
@@ -139,7 +145,8 @@ async def test_an_untold_change_is_carried_only_if_its_coverage_grows(services):
 
 async def test_interests_raise_and_lower_but_never_filter(services):
     services.configure(
-        '[[interests]]\ntopic = "Ferries"\nweight = 1\n[[interests]]\ntopic = "x"\nweight = -1\nkeywords = ["Kestrel"]'
+        '[[interests]]\ntopic = "Ferries"\nweight = 1\n[[interests]]\n'
+        'topic = "x"\nweight = -1\nkeywords = ["Kestrel"]'
     )
     (brief,) = await services.replay(
         [line(1, f"paper{n}", title) for n, title in enumerate(OTHERS)]

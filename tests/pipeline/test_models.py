@@ -32,7 +32,8 @@ def chain(services, server, monkeypatch):
 
     def configure(toml="", curator="", stages=("curator", "editor"), **scripts):
         listed = "".join(
-            f'[[models]]\nmodel = "{name}"\nbase_url = "{server.url}/{name}"\napi_key_env = "TEST_KEY"\nstages = {list(stages)}\n'
+            f'[[models]]\nmodel = "{name}"\nbase_url = "{server.url}/{name}"\n'
+            f'api_key_env = "TEST_KEY"\nstages = {list(stages)}\n'
             for name in scripts
         )
         server.routes |= {f"/{name}/v1/messages": script for name, script in scripts.items()}
@@ -369,7 +370,10 @@ async def test_research_falls_back_stores_evidence_and_degrades(
         "/e/search": {"results": [result]},
         "/feed": news.rss([{"link": FERRY["url"], "title": FERRY["title"]}]),
     }
-    research = f'[[research]]\nkind = "tavily"\nbase_url = "{server.url}/t"\n[[research]]\nkind = "exa"\nbase_url = "{server.url}/e"\ndaily_searches = {int(cited)}\n'
+    research = (
+        f'[[research]]\nkind = "tavily"\nbase_url = "{server.url}/t"\n[[research]]\n'
+        f'kind = "exa"\nbase_url = "{server.url}/e"\ndaily_searches = {int(cited)}\n'
+    )
 
     def searching(request):
         search = {"story": messages.page_of(request)[0].handle, "query": "ferry inquiry"}
@@ -397,13 +401,15 @@ async def test_a_model_works_ahead_on_full_pages_only(pipeline, server):
         "/feed": news.rss({"link": n["url"], "title": n["title"]} for n in news.days(1, 12)),
     }
     pipeline.configure(
-        f'full_text = false\n[[sources]]\nurl = "{server.url}/feed"\n[[models]]\nmodel = "first"\nbase_url = "{server.url}"',
+        f'full_text = false\n[[sources]]\nurl = "{server.url}/feed"\n'
+        f'[[models]]\nmodel = "first"\nbase_url = "{server.url}"',
         "page_size = 5",
     )
     async with pipeline.running("collector"):
         await pipeline.collect()
     await pipeline.admin.execute(  # so that the schedule has no first brief to make
-        "INSERT INTO editions (id, lineage, state, opened_at, sealed_at, close_requested_at, date) OVERRIDING SYSTEM VALUE "
+        "INSERT INTO editions (id, lineage, state, opened_at, "
+        "sealed_at, close_requested_at, date) OVERRIDING SYSTEM VALUE "
         "VALUES (0, $1, 'published', now(), now(), now(), current_date)",
         lineages.DEFAULT,
     )

@@ -70,7 +70,10 @@ async def test_postgres_refuses(backend, service):
     pool = await backend.pool(service)
     assert await pool.fetchval("SELECT count(*) FROM lineages") == 1
     other = "curator" if service == "editor" else "editor"
-    forged = f"INSERT INTO outbox (lineage, service, subject, payload) VALUES ('default', '{other}', 's', 'p')"
+    forged = (
+        "INSERT INTO outbox (lineage, service, subject, "
+        f"payload) VALUES ('default', '{other}', 's', 'p')"
+    )
     for statement in (*CANNOT[service], *NOBODY, forged, f"SET ROLE sf_{other}"):
         with pytest.raises(asyncpg.InsufficientPrivilegeError):
             await pool.execute(statement)

@@ -105,6 +105,9 @@ def _told(times: list[float], items: int) -> str:
 async def main() -> None:
     with Loopback() as server:
         feeds = server.routes["*"] = Feeds()
+        # Miniflux asks for a site's icon at each refresh, until it has one.
+        icon = Answer("<svg/>", headers={"content-type": "image/svg+xml"})
+        server.routes |= {"/": "<html></html>", "/favicon.ico": icon}
         urls = [f"{server.url}/{number}" for number in range(_FEEDS)]
         print(f"Miniflux: {await theirs(feeds, urls)}", flush=True)
         print(f"SignalForge: {await ours(feeds, urls)}", flush=True)

@@ -54,11 +54,12 @@ def days(count: int, items_a_day: int, *, seed: int = 0) -> Iterator[dict[str, A
                 else min(chance.choice((1, 1, 1, 2, 4)), items_a_day - made)
             ):
                 made += 1
+                own = " ".join(chance.choices(vocabulary, k=8))
                 yield {
                     "id": f"{day}-{made}",
                     "published": f"{date}T12:00:00Z",
                     "url": f"https://outlet{chance.randrange(60)}.example/{day}/{made}",
                     "title": title,
-                    "text": f"The report names {' '.join(chance.choices(vocabulary, k=8))}. It says {detail}.",
+                    "text": f"The report names {own}. It says {detail}.",
                     "story": story,
                 }

@@ -13,7 +13,8 @@ from tests.support.materials import evidence_of
 
 FERRY = make_item(
     "Ferry strikes the pier at Port Ansel",
-    "The ferry Skarv struck the pier at Port Ansel on Monday, injuring 14 passengers. Repairs will cost $2.5 million.",
+    "The ferry Skarv struck the pier at Port Ansel on Monday, "
+    "injuring 14 passengers. Repairs will cost $2.5 million.",
 )
 BANK = make_item(
     "Veldmark holds its interest rate",
