@@ -48,8 +48,10 @@ $(BIN)/uv:
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==0.13.15
 
+# Without bytecode, which uv leaves out unless asked, each process takes seconds longer to start.
 .venv/installed: pyproject.toml requirements.txt | $(BIN)/uv
-	$(BIN)/uv pip install --quiet --python $(BIN)/python --requirement requirements.txt --editable .
+	$(BIN)/uv pip install --quiet --python $(BIN)/python --compile-bytecode \
+		--requirement requirements.txt --editable .
 	@touch $@
 
 node_modules/installed: package-lock.json | setup

@@ -2,13 +2,13 @@
 BENCHMARK = $(BIN)/python -m signalforge_lab.benchmarks
 SEED ?= 0
 
-.PHONY: bench-stack bench-sweep bench-tokens bench-tuner faults check-llama
+.PHONY: faults check-llama
 
-bench-stack bench-sweep bench-tuner: bench-%: setup
+bench-reader bench-stack bench-sweep bench-tuner: bench-%: setup
 	$(BENCHMARK).$*
 
-bench-tokens: setup
-	$(BENCHMARK).tokens $(CORPORA)
+bench-replay bench-tokens: bench-%: setup
+	$(BENCHMARK).$* $(CORPORA)
 
 faults: setup
 	$(BIN)/python -m signalforge_lab.faults 110 $(SEED)

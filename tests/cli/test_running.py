@@ -8,6 +8,7 @@ import psutil
 import pytest
 
 from signalforge import provision
+from signalforge.servers import nats
 from signalforge.servers.postgres import ADMIN
 from signalforge_lab.stand_ins import messages, news
 from signalforge_lab.stand_ins.loopback import Answer
@@ -110,10 +111,16 @@ def test_a_killed_curator_is_followed_by_another_model_from_where_it_stopped(hom
 
 
 @pytest.mark.usefixtures("feeds")
-def test_an_existing_postgres_is_used(home, postgres):
+def test_existing_servers_are_used(home, postgres, tmp_path):
     home.variables["SIGNALFORGE_POSTGRES_SERVER"] = postgres.dsn(ADMIN, PASSWORD, "postgres")
-    assert FERRY["title"] in home.output("run")
-    assert not list(home.path.rglob("PG_VERSION"))
+    theirs = nats.NatsServer(nats.install(), tmp_path / "nats", home.home.credentials.nats_authorization())
+    theirs.start()
+    home.variables["SIGNALFORGE_NATS_SERVER"] = theirs.url
+    try:
+        assert FERRY["title"] in home.output("run")
+    finally:
+        theirs.stop()
+    assert not [*home.path.rglob("PG_VERSION"), *home.path.rglob("jetstream")]
 
 
 @pytest.mark.parametrize(

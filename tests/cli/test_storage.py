@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from signalforge import retention
+from signalforge import retention, stack
 from signalforge_lab.stand_ins.news import rss
 from signalforge_shared.config.settings import Settings
 from tests.support.pipeline import filler_stories
@@ -49,3 +49,14 @@ def test_what_each_schema_stored_opens_whole(home, folder):
         for name in exported.namelist():
             then = [json.loads(line) for line in exported.read(name).splitlines()]
             assert then and holds(home.export(Path(name).stem, "demo"), then)
+
+
+async def test_a_parked_event_can_be_retried(home):
+    async with stack.open_stack(home.home) as running:
+        await running.pool.execute(
+            "INSERT INTO parked_events (lineage, service, subject, payload, error) "
+            "VALUES ('default', 'editor', 'sf.main.story.decided.curator', '{', 'It is malformed.')"
+        )
+        assert "It is malformed." in home.output("status")
+        assert home.output("parked", "retry") == "Sent 1 event again.\n"
+        assert await running.pool.fetchval("SELECT count(*) FROM outbox") == 1

@@ -221,3 +221,9 @@ async def test_chinese_news_is_grouped_and_its_numbers_are_facts(services):
     assert [story.publishers for story in brief.stories] == [2, 1]
     assert 32_000_000_000 in [place.fact.value for place in brief.stories[0].headline.facts]
     assert "3 則報導" in brief.summary
+
+
+async def test_a_second_curator_is_a_safe_standby(services):
+    async with services.running("curator"):
+        briefs = await services.replay([*filler_stories(1, 20), *quake(2)])
+    assert (len(briefs), len(await services.export("ledger"))) == (2, 22)

@@ -56,7 +56,7 @@ async def _up(
             while True:
                 with contextlib.suppress(*OUTAGES):  # the supervisor is restarting Postgres
                     await watch.look(progress)
-                await asyncio.sleep(3 if watch.has_brief else 0.5)
+                await asyncio.sleep(10 if watch.has_brief else 0.5)
 
 
 class _Watch:

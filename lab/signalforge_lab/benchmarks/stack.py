@@ -1,6 +1,7 @@
 """How soon the stack starts, how soon a brief follows the last decision, and what idling costs."""
 
 import asyncio
+import contextlib
 import time
 
 import httpx
@@ -46,11 +47,15 @@ def idle(home: TrialHome) -> tuple[float, float]:
     """Megabytes, and percent of a core, with the `up` command itself."""
     processes = home.processes()
     processes += [each for each in psutil.Process().children() if each not in processes]
-    before = [sum(each.cpu_times()[:4]) for each in processes]
+    before = [sum(each.cpu_times()[:2]) for each in processes]
     time.sleep(_IDLE_SECONDS)
     alive = [(each, was) for each, was in zip(processes, before, strict=True) if each.is_running()]
-    used = sum(sum(each.cpu_times()[:4]) - was for each, was in alive)
-    return sum(each.memory_full_info().pss for each, _ in alive) / 1e6, 100 * used / _IDLE_SECONDS
+    used = sum(sum(each.cpu_times()[:2]) - was for each, was in alive)
+    memory = 0
+    for each in {*home.processes(), *processes}:
+        with contextlib.suppress(psutil.NoSuchProcess):  # an idle connection's backend has ended
+            memory += each.memory_full_info().pss
+    return memory / 1e6, 100 * used / _IDLE_SECONDS
 
 
 def main() -> None:
