@@ -34,7 +34,8 @@ def run(home: TrialHome, faults: Sequence[str], chance: random.Random) -> int:
     waiting, replays = collections.deque(faults), 0
     with home.up():
         while waiting:
-            replays += 1
+            if (replays := replays + 1) > len(faults):
+                raise AssertionError(f"The fault {waiting[0]} could not be injected")
             lineage, lines = f"faults-{replays}", list(news.days(_DAYS, _ITEMS_A_DAY, seed=replays))
             file = home.write_lines("news.jsonl", lines)
             with home.started("replay", file, "--lineage", lineage) as replay:
@@ -86,6 +87,7 @@ async def _resend(home: TrialHome, chance: random.Random, *, spoil: bool) -> boo
         url = link.report.nats_url
     if not url:
         return False
+    url = home.home.credentials.nats_admin_url(url)
     async with await nats.connect(url, max_reconnect_attempts=1) as client:
         stream = client.jetstream()
         state = (await stream.stream_info(subjects.STREAM)).state

@@ -17,7 +17,7 @@ from signalforge_lab.trial_home import TrialHome
 from signalforge_shared.database.connections import connect, transaction
 
 _FEEDS, _ENTRIES, _CHANGED_ONE_IN = 1000, 10, 20
-_SLOW_FEEDS, _SLOW_SECONDS = 384, 2
+_SLOW_SECONDS = 2
 
 
 class Feeds:
@@ -114,7 +114,7 @@ async def main() -> None:
         feeds.delay = _SLOW_SECONDS
         for count in (1, 4):
             with homes.temporary() as home:
-                home.configure(feeds=urls[:_SLOW_FEEDS])
+                home.configure(feeds=urls)
                 async with collectors(home, count) as running:
                     print(
                         f"Slow hosts, {count} collecting: {await sweep(running):.1f} s", flush=True

@@ -74,7 +74,9 @@ def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
     if happened := [_sentence(claim) for claim in story.claims if claim.kind == "happened"]:
         yield _block("text", Run(say("space").join(happened)))
     changed = [claim for claim in story.claims if claim.kind == "changed"]
-    if [claim.text for claim in changed] not in ([], [story.title]):
+    if changed and changed[-1].text == story.title:  # the headline has just said it
+        changed.pop()
+    if changed:
         yield _block("bullet", Run(say("what_changed"), "label"))
         yield from (_block("subbullet", Run(_sentence(claim))) for claim in changed)
     if before := story.last_reported:

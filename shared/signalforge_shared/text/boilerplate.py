@@ -65,7 +65,7 @@ _NOT_NEWS = re.compile(
     rf"""^(?:{_CREDIT.replace(" ", "[ ]")}|Welcome\ to|Thanks\ for\ reading|Subscribe\b
          |Follow\ |Click\ here|Share\ this|Listen\ to|Email\ (?:us|our)|Related:|See\ also
          |Also\ read|Source:|Note:|Updated?:
-         |Advertisement|Sponsored|Copyright|©|[▲▼↑])
+         |Advertisement|Sponsored|Copyright|©|[▲▼↑|])
       | https?://|\bwww\.
       | \b(?:[Oo]ur|[Tt]his|[Tt]he\ daily)\ (?:\w+\ ){{0,2}}(?:newsletter|RSS\ feed)\b
       | \b[Ss]ign\ up\ (?:here|now|for\ our)|[Ss]ubscribe\ (?:here|now|to\ our)

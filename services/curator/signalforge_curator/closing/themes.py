@@ -17,7 +17,7 @@ from signalforge_shared.text import words
 from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]+|[^A-Za-z\s-]")
-_HAN_RUN = re.compile(f"[{HAN}]{{4,}}")
+_HAN_RUN = re.compile(f"(?:(?![的了是在和與及])[{HAN}]){{4,}}")  # a particle ends a phrase
 _MOST_STORIES = 25  # more than this in a week is a beat, not a trend
 _RELATED = 0.26
 _RETOLD = 0.3

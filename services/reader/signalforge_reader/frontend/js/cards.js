@@ -15,7 +15,7 @@ export function storyCard(story) {
     `article.story.${story.change_type}${story.must_know ? ".major" : ""}`,
     {},
     meta(badge(story.change_type), t("publishers", { n: story.publishers }), rumoured),
-    h("h3", {}, link(`stories/${story.story_id}`, story.title), "\u2060", mark(story.headline)),
+    h("h3", {}, link(`stories/${story.story_id}`, story.title), mark(story.headline)),
     telling(story),
     story.must_know && story.why_here && h("p.why", {}, story.why_here),
     sources(story),
@@ -30,7 +30,7 @@ export function storyCard(story) {
 export function telling(story) {
   const happened = story.claims.filter((claim) => claim.kind === "happened");
   const changed = story.claims.filter((claim) => claim.kind === "changed");
-  const steps = changed.length === 1 && changed[0]?.text === story.headline.text ? [] : changed;
+  const steps = changed.at(-1)?.text === story.headline.text ? changed.slice(0, -1) : changed;
   const before = story.last_reported;
   const analysis = { analysis: story.analysis_kind === "analysis" && story.analysis, watch: story.watch };
   return [

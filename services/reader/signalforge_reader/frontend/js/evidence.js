@@ -34,16 +34,14 @@ export function sentence(claim, { stop = true } = {}) {
  */
 export function cited(citation, words) {
   const open = () => getSelection()?.isCollapsed !== false && openQuote(citation);
-  return [h("span.claim", { onclick: open }, words, "\u2060", mark(citation)), " "];
+  return [h("span.claim", { onclick: open }, words, mark(citation)), " "];
 }
 
 /** @param {Citation} citation */
 export function mark(citation) {
-  return h(
-    "button.cite",
-    { "aria-label": t("show_evidence"), onclick: alone(() => openQuote(citation)) },
-    "†",
-  );
+  const attributes = { "aria-label": t("show_evidence"), onclick: alone(() => openQuote(citation)) };
+  // The word joiner keeps the mark on the line of the last word.
+  return h("span.joined", {}, "\u2060", h("button.cite", attributes, "†"));
 }
 
 export function closeEvidence() {

@@ -63,7 +63,7 @@ function step({ date, change_type, items, changes, reported }) {
       t("items", { n: items }),
       reported.length > 0 && link(`briefs/${date}`, t("in_brief")),
     ),
-    reported.map((told) => [h("h3", {}, told.title, "\u2060", mark(told.headline)), telling(told)]),
+    reported.map((told) => [h("h3", {}, told.title, mark(told.headline)), telling(told)]),
     change_type === NO_CHANGE && h("p.before", {}, t("no_change")),
     changes.length > 0 &&
       (reported.length ? h("details", {}, h("summary", {}, t("ledger", { n: changes.length })), list) : list),
