@@ -14,6 +14,7 @@ import time
 from collections.abc import Sequence
 from pathlib import Path
 
+import httpx
 import nats
 import psutil
 
@@ -32,7 +33,7 @@ _DAYS, _ITEMS_A_DAY = 12, 60
 def run(home: TrialHome, faults: Sequence[str], chance: random.Random) -> int:
     """Return how many replays it took to fit the faults in. Raises if one went wrong."""
     waiting, replays = collections.deque(faults), 0
-    with home.up():
+    with home.up() as reader:
         while waiting:
             if (replays := replays + 1) > len(faults):
                 raise AssertionError(f"The fault {waiting[0]} could not be injected")
@@ -49,6 +50,9 @@ def run(home: TrialHome, faults: Sequence[str], chance: random.Random) -> int:
                 if replay.wait(_PATIENCE_SECONDS):
                     raise AssertionError((home.path / "stderr.txt").read_text()[-2000:])
             _verify(home, lineage, [line["id"] for line in lines])
+        # This fails if `up`, which alone asks for the reader, has not survived.
+        with httpx.Client(transport=httpx.HTTPTransport(retries=6)) as client:
+            client.get(f"{reader}/healthz").raise_for_status()
     return replays
 
 

@@ -25,6 +25,7 @@ Database: TypeAlias = Pool | Connection
 OUTAGES = (
     OSError,
     asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # from an idle connection that the server said goodbye on
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
 )
