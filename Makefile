@@ -13,6 +13,7 @@ run: setup
 
 test: lint
 	$(BIN)/python -m tests.support.tools chromium
+	$(BIN)/python -m compileall -q cli lab services shared
 	$(BIN)/pytest -n 2 --dist loadfile
 
 # On real news and recorded replies, which lie beside the project in ../shared.

@@ -3,12 +3,14 @@
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar, get_type_hints
+from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
 
-from anthropic.types import ToolParam
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from signalforge_agent.failures import RefusedError
+
+if TYPE_CHECKING:  # the SDK takes seconds to load, and whatever reads a policy imports this
+    from anthropic.types import ToolParam
 
 ALLOWED = {
     "curator": {

@@ -104,8 +104,7 @@ def test_a_killed_curator_is_followed_by_another_model_from_where_it_stopped(hom
     lines = list({each["story"]: each for each in news.days(1, 300)}.values())[:80]
     home.output("replay", home.write_lines("day.jsonl", lines), "--lineage", "day")
     judges = [each["judge"] for each in home.export("decisions", "day")]
-    assert ["first" in judge for judge in judges] == [True] * 50 + [False] * 30
-    assert all("second" in judge for judge in judges[50:])
+    assert sorted(judges) == ["first"] * 50 + ["second"] * 30
     pages = filter(messages.is_curator, server.asked("/second/v1/messages"))
     assert sum(len(messages.page_of(request)) for request in pages) == 30
 
@@ -113,7 +112,9 @@ def test_a_killed_curator_is_followed_by_another_model_from_where_it_stopped(hom
 @pytest.mark.usefixtures("feeds")
 def test_existing_servers_are_used(home, postgres, tmp_path):
     home.variables["SIGNALFORGE_POSTGRES_SERVER"] = postgres.dsn(ADMIN, PASSWORD, "postgres")
-    theirs = nats.NatsServer(nats.install(), tmp_path / "nats", home.home.credentials.nats_authorization())
+    theirs = nats.NatsServer(
+        nats.install(), tmp_path / "nats", home.home.credentials.nats_authorization()
+    )
     theirs.start()
     home.variables["SIGNALFORGE_NATS_SERVER"] = theirs.url
     try:

@@ -5,7 +5,8 @@ import pytest
 from signalforge_lab.trial_home import TrialHome
 from tests.support.pipeline import WORDS_ONLY, line
 
-MARKUP = "Ferry <img src=x onerror=alert(1)> sold <script>alert(2)</script>"
+# Tags that are left open, since the collector removes what it recognises as HTML.
+MARKUP = "Ferry <svg onload=alert(1)> sold <script src=x>"
 
 
 @pytest.fixture(scope="package")
@@ -18,7 +19,7 @@ def served(tmp_path_factory):
             1,
             "harbour",
             MARKUP,
-            "The ferry was sold with <img src=x onerror=alert()> painted on its hull.",
+            "The ferry was sold with <iframe onload=alert()> painted on its hull.",
         ),
         line(1, "daily", "渡輪撞上安塞港碼頭", "一艘渡輪週一撞上安塞港的碼頭，造成14名乘客受傷。"),
     ]

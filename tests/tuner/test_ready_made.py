@@ -46,8 +46,12 @@ def test_a_better_grade_with_invented_references_is_thrown_out(home, server):
     bold = []
     server.routes["*"] = model
     home.variables["KEY"] = "dummy"
-    home.configure(f'{WORDS_ONLY}[[models]]\nmodel = "m"\nbase_url = "{server.url}"\napi_key_env = "KEY"')
-    labels = home.write_lines("day.jsonl", [line(1, "harbour", "Ferry strikes the pier at Port Ansel")])
+    home.configure(
+        f'{WORDS_ONLY}[[models]]\nmodel = "m"\nbase_url = "{server.url}"\napi_key_env = "KEY"'
+    )
+    labels = home.write_lines(
+        "day.jsonl", [line(1, "harbour", "Ferry strikes the pier at Port Ansel")]
+    )
     with home.up():
         spec = prepared(home, "editor-policy", labels)
         result = json.loads(home.output("tune", "run", spec, "--json"))
@@ -62,7 +66,13 @@ def test_too_little_feedback_is_said_so(home):
 
 def test_feedback_proposes_interest_weights_for_the_user_to_accept(home):
     verdicts = [
-        {"story_id": f"s{n}", "verdict": verdict, "title": f"A day with {name}", "text": "", "publishers": 1}
+        {
+            "story_id": f"s{n}",
+            "verdict": verdict,
+            "title": f"A day with {name}",
+            "text": "",
+            "publishers": 1,
+        }
         for n, (verdict, name) in enumerate([("useful", "Skarv"), ("not_useful", "Halcyon")] * 15)
     ]
     feedback = list(map(json.dumps, verdicts))

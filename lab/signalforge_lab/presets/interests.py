@@ -6,10 +6,9 @@ from collections.abc import Iterable, Mapping, Sequence
 
 from pydantic import BaseModel
 
-from signalforge_curator.closing import ranking
-from signalforge_curator.search import profiles
 from signalforge_shared.config.settings import Interest
 from signalforge_shared.errors import BadInputError
+from signalforge_shared.text import interests as interest_words
 
 FEWEST = 20
 FEWEST_OF_EACH = 5
@@ -47,6 +46,8 @@ def require_enough(lines: Sequence[str]) -> None:
 
 def weights(interests: Sequence[Interest], verdicts: Sequence[Verdict]) -> dict[str, float]:
     """The user's own interests, and at zero the names that recur in their feedback."""
+    from signalforge_curator.search import profiles  # slow to load, and no trial needs it
+
     own = {interest.topic: interest.weight for interest in interests}
     names = Counter(name for each in verdicts for name in profiles.names_in(each.title).values())
     recurring = [
@@ -70,6 +71,6 @@ def agreement(
         Interest(topic=t, weight=weight, keywords=keywords.get(t, ()))
         for t, weight in proposed.items()
     ]
-    points, _ = ranking.interest_in(f"{verdict.title}\n{verdict.text}", weighed)
+    points, _ = interest_words.points(f"{verdict.title}\n{verdict.text}", weighed)
     margin = math.log2(1 + verdict.publishers) + points - _PLACE_IN_A_BRIEF
     return 1 / (1 + math.exp(-margin if verdict.wanted else margin))

@@ -16,7 +16,6 @@ from signalforge_curator.local import weights
 from signalforge_curator.search.embedder import Embedder, ModelUnavailableError
 from signalforge_lab import evaluation, scores
 from signalforge_lab.corpus import Corpus
-from signalforge_lab.presets import grading
 from signalforge_lab.presets.projects import LABELS, ORIGINAL, SETTINGS
 from signalforge_lab.training.rehearsal import Rehearsal, Stories
 from signalforge_reader.queries import briefs, operations, search
@@ -148,6 +147,8 @@ class Trial:
         return {each.external_id: each.story_id for each in decided}
 
     def _grades(self, is_scored: Callable[[str | int], bool]) -> Cases:
+        from signalforge_lab.presets import grading  # with the model's SDK, which is slow to load
+
         model = self.home.settings().chain("editor")[0]
 
         async def published() -> tuple[list[Brief], int]:

@@ -30,7 +30,6 @@ _FOR_CHANGE = {
 }
 _FOR_IMPORTANCE = 2.5
 _FOR_PRIMARY_SOURCE = 0.4
-_FOR_INTEREST = 1.5
 _FOR_FOLLOWING = 2.0
 _AGAINST_COMMENT = 0.6
 _AGAINST_REPEATED_EVENT = 1.0
@@ -83,14 +82,6 @@ def rank(
     return fit + [each for each in scored if each.held_back not in (None, "rank")]
 
 
-def interest_in(text: str, interests: Sequence[Interest]) -> tuple[float, str | None]:
-    """The points that the strongest liking and the strongest dislike add up to, and that liking."""
-    matched = [each for each in interests if interest_words.matches(each, text)]
-    weights = [0, *(each.weight for each in matched)]
-    points = _FOR_INTEREST * (max(weights) + min(weights))
-    return points, max(matched, key=lambda each: each.weight).topic if points > 0 else None
-
-
 def column_of(publisher: str, title: str) -> tuple[str, str]:
     """What the instalments of a recurring column share: a name before a colon, or all but digits."""
     name = re.split(r"[:|：｜]| [-–—] ", title)[0]
@@ -118,7 +109,7 @@ def _scored(
         ranked.reasons.append(RankReason(code="primary_source", subject=primary.publisher))
     if preferences.interests:
         text = f"{headlines}\n{gist(dossier.face)[1]}"
-        ranked.interest, topic = interest_in(text, preferences.interests)
+        ranked.interest, topic = interest_words.points(text, preferences.interests)
         if topic:
             ranked.reasons.append(RankReason(code="interest", subject=topic))
     if dossier.story_id in preferences.followed:
