@@ -1,8 +1,8 @@
 """Trains the local judge's grouping, and cross-validates it by story.
 
-Examples are the pairs of groups that come up while a teacher groups each corpus. The teacher
-knows the labels but errs at random, so the network also meets the mixed groups that its own
-mistakes will make.
+Examples are the pairs of groups that come up while each corpus is grouped: first by a teacher, who
+knows the labels but errs at random, and then by a network that has learnt from that. The second
+pass shows the mixed groups that the network's own mistakes make, such as all items on one topic.
 """
 
 import zlib
@@ -13,6 +13,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from signalforge_curator.local.comparison import MEANING, TRAITS, Pairs
+from signalforge_curator.local.grouping import Scorer
 from signalforge_curator.local.network import Matrix, Network
 from signalforge_curator.local.weights import Weights
 from signalforge_lab import scores
@@ -45,7 +46,7 @@ def fold_of(story: str) -> int:
     return zlib.crc32(story.encode()) % FOLDS
 
 
-def gather(rehearsals: Sequence[Rehearsal], settings: CuratorSettings) -> Examples:
+def gather(rehearsals: Sequence[Rehearsal], settings: CuratorSettings) -> list[Examples]:
     parts = []
     lessons = [(each, _TEACHERS, 1.0) for each in rehearsals]
     lessons += [(each.spread(), 1, _SAY_OF_A_SPREAD_COPY) for each in rehearsals]
@@ -58,13 +59,41 @@ def gather(rehearsals: Sequence[Rehearsal], settings: CuratorSettings) -> Exampl
         if len(teacher.rows) < _FEWEST_EXAMPLES:
             raise BadInputError(f'{rehearsal.corpus.name} has too few items with a "story" label.')
         parts.append(teacher.examples(say))
+    return parts
+
+
+def practise(
+    rehearsals: Sequence[Rehearsal], settings: CuratorSettings, student: Network
+) -> list[Examples]:
+    parts = []
+    for rehearsal in rehearsals:
+        teacher, stories = _Teacher(rehearsal.corpus), Stories(settings)
+        for day in rehearsal.days(settings):
+            stories.decide(day, teacher.watching(day, student))
+        parts.append(teacher.examples(1))
+    return parts
+
+
+def learn(
+    rehearsals: Sequence[Rehearsal],
+    settings: CuratorSettings,
+    *,
+    meaning: bool,
+    without_folds: Sequence[int | None] = (None,),
+) -> list[Network]:
+    """A network for each fold that is to be left out."""
+    taught, networks = gather(rehearsals, settings), []
+    for fold in without_folds:
+        practised = practise(rehearsals, settings, _fit(taught, meaning, fold))
+        networks.append(_fit(taught + practised, meaning, fold))
+    return networks
+
+
+def _fit(parts: Sequence[Examples], meaning: bool, without_fold: int | None) -> Network:
     columns = ("features", "truth", "weights", "folds")
-    return Examples(
+    examples = Examples(
         parts[0].inputs, *(np.concatenate([getattr(p, c) for p in parts]) for c in columns)
     )
-
-
-def fit(examples: Examples, *, meaning: bool, without_fold: int | None = None) -> Network:
     kept = slice(None) if without_fold is None else examples.folds[:, without_fold] == 0
     used = [name not in TRAITS and (meaning or MEANING not in name) for name in examples.inputs]
     return fitting.fit(
@@ -82,8 +111,8 @@ def fit(examples: Examples, *, meaning: bool, without_fold: int | None = None) -
 def train(rehearsals: Sequence[Rehearsal], settings: CuratorSettings) -> Weights:
     plain = [rehearsal.without_embeddings() for rehearsal in rehearsals]
     return Weights(
-        with_meaning=fit(gather(rehearsals, settings), meaning=True),
-        words_only=fit(gather(plain, settings), meaning=False),
+        with_meaning=learn(rehearsals, settings, meaning=True)[0],
+        words_only=learn(plain, settings, meaning=False)[0],
     )
 
 
@@ -92,8 +121,7 @@ def cross_validate(
 ) -> dict[str, tuple[float, float, float]]:
     """Each fold's network groups the whole of each file, and is scored on the stories that it
     never saw. Taking the others out of the file would make the task far easier."""
-    examples = gather(rehearsals, settings)
-    networks = [fit(examples, meaning=meaning, without_fold=fold) for fold in range(FOLDS)]
+    networks = learn(rehearsals, settings, meaning=meaning, without_folds=range(FOLDS))
     results = {}
     for rehearsal in rehearsals:
         corpus, unseen = rehearsal.corpus, dict[str, scores.ItemScore]()
@@ -129,7 +157,7 @@ class _Teacher:
         self._met: set[tuple[frozenset[str], ...]] = set()
         self.rows: list[tuple[Matrix, float, float, list[bool]]] = []
 
-    def scorer(self, day: Day) -> Callable[[Pairs, Callable[[int], list[int]]], Matrix]:
+    def scorer(self, day: Day) -> Scorer:
         def score(pairs: Pairs, rows_of: Callable[[int], list[int]]) -> Matrix:
             self._inputs = sorted(pairs.features)
             features = np.column_stack([pairs.features[name] for name in self._inputs])
@@ -142,6 +170,16 @@ class _Teacher:
             slips = self._random.random(len(chances)) < _SLIPS * (likeness > 0.35)
             order = np.clip(likeness + self._random.normal(0, 0.05, len(chances)), 0, 1)
             return np.where((chances > 0.5) ^ slips, 0.7 + 0.24 * order, 0)
+
+        return score
+
+    def watching(self, day: Day, student: Network) -> Scorer:
+        """The student decides, and the teacher only notes what was right."""
+        note = self.scorer(day)
+
+        def score(pairs: Pairs, rows_of: Callable[[int], list[int]]) -> Matrix:
+            note(pairs, rows_of)
+            return student.probability(pairs.features)
 
         return score
 

@@ -6,6 +6,9 @@ from enum import StrEnum
 from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
 
+SLIGHT = 0.35
+"""The importance of a change that barely moves its story."""
+
 
 class ChangeType(StrEnum):
     NEW = "NEW"

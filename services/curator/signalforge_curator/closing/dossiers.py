@@ -11,12 +11,11 @@ from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.briefs import BriefStory
 from signalforge_shared.domain.editions import Edition
 from signalforge_shared.domain.items import Item
-from signalforge_shared.domain.ledger import ChangeType, LedgerEntry, story_type
+from signalforge_shared.domain.ledger import SLIGHT, ChangeType, LedgerEntry, story_type
 from signalforge_shared.domain.materials import Reported
 from signalforge_shared.text import statements
 
 _CARRY_EDITIONS = 3
-_SLIGHT = 0.35  # an importance
 _WEIGHTY = 0.3  # a change is weighty if it is at most this share of the way down to slight
 
 
@@ -43,7 +42,7 @@ class Dossier:
     def latest(self) -> LedgerEntry | None:
         """The change that gives its latest state: the last of the weighty ones."""
         most = max((each.importance for each in self.changes), default=0)
-        floor = most - _WEIGHTY * max(most - _SLIGHT, 0)
+        floor = most - _WEIGHTY * max(most - SLIGHT, 0)
         weighty = [each for each in self.changes if each.importance >= floor]
         settled = [each for each in weighty if each.change_type != ChangeType.RUMOR]
         # A detail that follows an outcome does not take its place.

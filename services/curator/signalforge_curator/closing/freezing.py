@@ -13,7 +13,7 @@ from signalforge_curator.closing.ranking import Ranked
 from signalforge_curator.memory import Memory
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.items import Item
-from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
+from signalforge_shared.domain.ledger import SLIGHT, ChangeType, LedgerEntry
 from signalforge_shared.domain.materials import Counts, Degradation, Materials, StoryMaterials
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.events import StoryDecided
@@ -24,6 +24,8 @@ from signalforge_shared.untrusted import Untrusted
 
 _CHANGES_A_STORY = 5
 _MINOR = 0.68  # of the importance of its latest state
+_FEW_CHANGES = 2  # up to so many, all are told
+_PLAIN = SLIGHT + 0.04  # the importance of one publisher's plain report
 _ITEMS_A_STORY = 12
 _SAME_EVENT = 0.3
 _COLUMN_DAYS = 3
@@ -153,7 +155,8 @@ def _told(dossier: Dossier) -> list[LedgerEntry]:
     weightiest = sorted(
         dossier.changes, key=lambda each: (each is not dossier.latest, -each.importance)
     )
-    floor = _MINOR * weightiest[0].importance if len(weightiest) > _CHANGES_A_STORY else 0
+    most = weightiest[0].importance if weightiest else 0
+    floor = max(_MINOR * most, min(most, _PLAIN)) if len(weightiest) > _FEW_CHANGES else 0
     weightiest = [
         each
         for each in weightiest

@@ -11,7 +11,7 @@ from signalforge_curator.gist import gist
 from signalforge_curator.local import cues
 from signalforge_curator.local.cues import Cue
 from signalforge_shared.config.settings import Interest
-from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.ledger import SLIGHT, ChangeType
 from signalforge_shared.domain.materials import HeldBack, RankReason
 from signalforge_shared.rules.drafts import FEWEST_MUST_KNOW, MOST_MUST_KNOW, MOST_STORIES
 from signalforge_shared.text import interests as interest_words
@@ -29,6 +29,7 @@ _FOR_CHANGE = {
     ChangeType.RUMOR: -0.1,
 }
 _FOR_IMPORTANCE = 2.5
+_SUBSTANTIAL = 0.2  # how far an importance must be above slight for all coverage to count
 _FOR_PRIMARY_SOURCE = 0.4
 _FOR_FOLLOWING = 2.0
 _AGAINST_COMMENT = 0.6
@@ -94,10 +95,14 @@ def _scored(
 ) -> Ranked:
     ranked = Ranked(dossier, held_back=_held_back(dossier, preferences, columns))
     publishers = len(dossier.independent)
-    ranked.score = math.log2(1 + max(publishers, 0.5)) + 0.1 * math.log2(len(dossier.items))
+    importance = max((change.importance for change in dossier.changes), default=0.5)
+    counted = max(publishers, 0.5)
+    if dossier.last_reported and publishers > 1:
+        # After a slight change, most of a story's coverage is still of what was already told.
+        counted = 1 + (publishers - 1) * min(max((importance - SLIGHT) / _SUBSTANTIAL, 0.1), 1)
+    ranked.score = math.log2(1 + counted) + 0.1 * math.log2(len(dossier.items))
     if dossier.change_type == ChangeType.NO_MATERIAL_CHANGE:
         return ranked
-    importance = max((change.importance for change in dossier.changes), default=0.5)
     ranked.score += _FOR_CHANGE[dossier.change_type] + _FOR_IMPORTANCE * (importance - 0.5)
     ranked.score += 0.1 * bool(gist(dossier.face)[1]) + 0.1 * bool(dossier.face.discussions)
     ranked.score -= _AGAINST_COMMENT * bool(cues.found(Cue.COMMENT, dossier.face.title.raw))

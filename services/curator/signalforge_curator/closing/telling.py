@@ -14,6 +14,8 @@ from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
 from signalforge_shared.text import quantities
 from signalforge_shared.untrusted import Untrusted
 
+_LARGE_BEAT = 4  # items
+
 
 def retold(dossier: Dossier, memory: Memory) -> Dossier:
     items = [item for item in dossier.items if item.id in memory.row_of]
@@ -34,7 +36,8 @@ def retold(dossier: Dossier, memory: Memory) -> Dossier:
         entries = [each for each in dossier.changes if each.item_id in members]
         teller = items[beat.teller]
         # In a small beat, each entry may be a step of its own: a rumour and then its denial.
-        if len(entries) == 1 or (entries and len(members) >= 2 * len(entries)):
+        alike = len(members) >= _LARGE_BEAT and len({each.change_type for each in entries}) == 1
+        if len(entries) == 1 or alike or (entries and len(members) >= 2 * len(entries)):
             weightiest = max(
                 entries, key=lambda each: (each.change_type == dossier.change_type, each.importance)
             )
@@ -53,7 +56,7 @@ def _in_words_of(
     """Unless few tell it, and its own words hold what is new: a turn, or a figure."""
     turn = entry.change_type not in (ChangeType.NEW, ChangeType.UPDATE, ChangeType.RUMOR)
     figure = entry.change_type != ChangeType.NEW and quantities.find(entry.quote.raw)
-    if members < 4 and (turn or figure):
+    if members < _LARGE_BEAT and (turn or figure):
         return entry
     told = Untrusted(headline)
     return entry.model_copy(

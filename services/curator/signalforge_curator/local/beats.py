@@ -24,6 +24,8 @@ _TITLE = CHANNELS.index("title")
 _SAME_BEAT = 0.22
 _WORN = 8  # earlier items that told a kind of happening
 _EARLIER_ITEMS = 200
+_WIDELY = 3  # publishers
+_ENOUGH_TO_COMPARE = 5  # earlier items for each of a beat's
 _SMALL_STORY = 8  # below this size, what all items share still says that they are one beat
 
 
@@ -38,6 +40,8 @@ class Beat:
     """From 0, if earlier editions had the same headlines, to 1."""
     worn: bool = False
     """It tells only kinds of happening that earlier editions told many times."""
+    stands_out: bool = False
+    """So many take it up, and it is so unlike earlier editions, that it must be a development."""
 
 
 def find(
@@ -59,7 +63,7 @@ def find(
         central = own.sum(axis=1) / max(len(places) - 1, 1)
         teller = max(
             zip(places, central, strict=True),
-            key=lambda pair: 1.5 * pair[1] + _plainness(items[pair[0]]),
+            key=lambda pair: 1.5 * pair[1] + plainness(items[pair[0]]),
         )[0]
         # An item of a fresh beat is more like its fellows than like anything earlier.
         fresh = own.max(axis=1) + 0.05 > before[places].max(axis=1, initial=0)
@@ -68,9 +72,12 @@ def find(
         is_worn = bool(kinds) and all(
             told[kind] >= min(_WORN, 0.5 * len(earlier) + 2) for kind in kinds
         )
-        beats.append(
-            Beat(places, teller, publishers, float(fresh.mean()) if len(places) > 1 else 1, is_worn)
-        )
+        freshness = float(fresh.mean()) if len(places) > 1 else 1
+        # Beside few earlier items, fellows are the more alike by mere chance.
+        fewest = _WIDELY if len(earlier) >= _ENOUGH_TO_COMPARE * len(places) else _WIDELY + 1
+        comparable = not earlier or len(earlier) >= len(places)
+        stands_out = publishers >= fewest and comparable and freshness > 0.7 and not is_worn
+        beats.append(Beat(places, teller, publishers, freshness, is_worn, stands_out))
     return beats
 
 
@@ -102,7 +109,7 @@ def _cosines(vectors: Floats, count: int) -> Floats:
     return cosines
 
 
-def _plainness(item: Item) -> float:
+def plainness(item: Item) -> float:
     """How well its headline would do as the story's: a plain statement, with text behind it."""
     title, (headline, _) = item.title.raw, gist(item)
     length = len(words.terms(headline)) / (2.5 if words.is_chinese(headline) else 1)

@@ -27,20 +27,25 @@ TURNS = (
 )
 
 
-class Developments(BaseModel):
-    """A logistic model of whether an item is a development, and not the same news reworded."""
-
+class Logistic(BaseModel):
     with_meaning: dict[str, float]
     words_only: dict[str, float]
 
+    def chance(self, features: dict[str, float]) -> float:
+        weights = self.with_meaning if novelty.MEANING in features else self.words_only
+        odds = weights["bias"] + sum(weights.get(name, 0) * x for name, x in features.items())
+        return float(expit(odds))
+
+
+class Developments(BaseModel):
+    """Whether an item is a development, and not the same news reworded."""
+
+    young: Logistic
+    """Few earlier items hold few wordings, so even the next day's repeat has many new words."""
+    established: Logistic
+
     def chance(self, weighed: Novelty) -> float:
-        weights = self.with_meaning if novelty.MEANING in weighed.features else self.words_only
-        return float(
-            expit(
-                weights["bias"]
-                + sum(weights.get(name, 0) * x for name, x in weighed.features.items())
-            )
-        )
+        return (self.young if weighed.in_young_story else self.established).chance(weighed.features)
 
 
 @cache

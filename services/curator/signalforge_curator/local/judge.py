@@ -5,7 +5,7 @@ import itertools
 from collections.abc import Sequence
 
 from signalforge_curator import ledger
-from signalforge_curator.judge import Decision, Signature
+from signalforge_curator.judge import Decision, Finding, Signature
 from signalforge_curator.local import changes, grouping, reading, reasons, weights
 from signalforge_curator.local.grouping import Group, Grouping
 from signalforge_curator.local.novelty import Held
@@ -13,10 +13,11 @@ from signalforge_curator.memory import Memory
 from signalforge_curator.tools import Tools
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.drafts import LOCAL_JUDGE
-from signalforge_shared.domain.ledger import LedgerEntry
+from signalforge_shared.domain.ledger import SLIGHT, LedgerEntry
 from signalforge_shared.untrusted import Untrusted
 
 _STORIES_IN_A_COMMIT = 300
+_DOUBTFUL = 0.65
 
 
 class LocalJudge:
@@ -78,10 +79,7 @@ def _decisions(
             held.add(memory.index.profiles[row])
         profiles = [memory.profile(item.id) for item in items]
         for read in reading.read(items, profiles, held, memory.index, changes.shipped()):
-            sure = min(
-                read.finding.confidence, grouped.confidence.get(memory.row_of[read.item.id], 1)
-            )
-            finding = read.finding.model_copy(update={"confidence": round(sure, 3)})
+            finding = _tempered(read, grouped.confidence.get(memory.row_of[read.item.id], 1))
             decisions.append(
                 Decision(
                     item_id=read.item.id,
@@ -91,3 +89,15 @@ def _decisions(
                 )
             )
     return decisions
+
+
+def _tempered(read: reading.Read, belongs: float) -> Finding:
+    """An item that may not be of its story, and that nobody takes up, must not headline it."""
+    found = read.finding
+    stray = read.weighed and belongs < _DOUBTFUL and found.importance <= reading.ALONE
+    return found.model_copy(
+        update={
+            "confidence": round(min(found.confidence, belongs), 3),
+            "importance": SLIGHT if stray else found.importance,
+        }
+    )

@@ -17,6 +17,7 @@ from signalforge_shared.text import quantities, statements, words
 
 _WORDS, _TITLE, _NAMES, _NUMBERS = map(CHANNELS.index, ("words", "title", "names", "numbers"))
 _SENTENCES_READ = 3
+_YOUNG = 4  # items from earlier days
 # Time passes without being news.
 _INCIDENTAL = re.compile("(?:day|hour|minute|week|year|thing|reason|way)s?|[天日歲年]")
 
@@ -61,6 +62,7 @@ class Novelty:
     """The names and numbers in it that the story lacks."""
     new_figure: bool
     is_copy: bool
+    in_young_story: bool
     features: dict[str, float]
 
 
@@ -121,6 +123,7 @@ def weigh(
         news=[*figures[at], *names] if at == 0 else figures[at],
         new_figure=bool(figures[at]),
         is_copy=whole < 0.05 and shares[0] == 0 and not any(figures),
+        in_young_story=0 < sum(profile.day - each.day > 0.5 for each in held.profiles) <= _YOUNG,
         features={name: float(value) for name, value in features.items()},
     )
 

@@ -1,7 +1,7 @@
 """Reads one story's new items in order, and finds what each changed."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from signalforge_curator.gist import gist
 from signalforge_curator.judge import Finding
@@ -12,12 +12,14 @@ from signalforge_curator.local.novelty import Held, Novelty
 from signalforge_curator.search.index import Index
 from signalforge_curator.search.profiles import Profile
 from signalforge_shared.domain.items import Item
-from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.ledger import SLIGHT, ChangeType
 from signalforge_shared.untrusted import Untrusted
 
 _REPEAT = ChangeType.NO_MATERIAL_CHANGE
 _DETAILS = (ChangeType.UPDATE, ChangeType.RUMOR)
-_WIDELY = 4  # publishers
+_FOR_A_PUBLISHER = 0.05
+ALONE = round(SLIGHT + _FOR_A_PUBLISHER, 3)
+"""The importance of what one publisher plainly reports."""
 _CROWDED = 6  # items: among so many, one headline's wording is not enough to turn the story
 _SHARE_OF_A_BEAT = 0.3
 
@@ -64,25 +66,30 @@ def read(
             )
         else:
             one = Read(item, changes.opening(item), reasons.for_opening(item, index))
-        # The beat's weight goes to whatever opens or turns it, and not to the details after.
-        plain = not one.weighed or not one.weighed.features["new_happening"]
-        detail = told and plain and one.finding.change_type in _DETAILS
-        stale = beat.worn and one.finding.change_type in (*_DETAILS, *before)
-        stale |= bool(cues.found(cues.Cue.COMMENT, items[beat.teller].title.raw))
-        weight = 1 if detail else beat.publishers * beat.freshness**2
-        importance = round(min(0.35 + 0.05 * (min(weight, 1) / 2 if stale else weight), 1), 3)
+        importance = _importance(one, beat, items[beat.teller], bool(told), before)
         found.append(
-            Read(
-                item,
-                one.finding.model_copy(update={"importance": importance}),
-                one.reason,
-                one.weighed,
-            )
+            replace(one, finding=one.finding.model_copy(update={"importance": importance}))
         )
         held.add(profile)
         if one.finding.change_type != _REPEAT:
             held.changes.append((one.finding.change_type, one.finding.quote.raw or item.title.raw))
     return found
+
+
+def _importance(one: Read, beat: Beat, teller: Item, told: bool, before: set[ChangeType]) -> float:
+    """Each publisher who takes a development up adds to it, if it is fresh and plainly news."""
+    change = one.finding.change_type
+    # The beat's weight goes to whatever opens or turns it, and not to the details after.
+    happens = bool(one.weighed and one.weighed.features["new_happening"])
+    detail = told and not happens and change in _DETAILS
+    weight = 1 if detail else beat.publishers * beat.freshness**2
+    stale = beat.worn and change in (*_DETAILS, *before)
+    if stale or cues.found(cues.Cue.COMMENT, teller.title.raw):
+        weight = min(weight, 1) / 2
+    if weight <= 1 and one.weighed:
+        # Nobody else vouches for it, so its own wording has to.
+        weight *= min(max(0.6 + 3 * beats.plainness(one.item), 0), 1)
+    return round(min(SLIGHT + _FOR_A_PUBLISHER * weight, 1), 3)
 
 
 def _in_its_beat(
@@ -96,9 +103,11 @@ def _in_its_beat(
     """An item's own finding, corrected by the other items that tell the same development."""
     if items[0].series:
         return change, ""
-    widely = beat.publishers >= _WIDELY and beat.freshness > 0.5
+    if beat.worn and change not in _DETAILS and any(change == old for old, _ in held.changes):
+        change = ChangeType.UPDATE if weighed.new_figure else _REPEAT
+    widely = beat.stands_out
     if change == _REPEAT and not (widely and not told and not weighed.features["comment"]):
-        return change, ""
+        return change, "Earlier editions have told this." if beat.worn else ""
     is_detail = change in _DETAILS or change in told
     if told and is_detail and not (weighed.new_figure or weighed.features["new_happening"]):
         return _REPEAT, "An earlier item has told this development."
