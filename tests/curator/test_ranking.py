@@ -1,10 +1,14 @@
+import datetime
+from dataclasses import replace
+
 import pytest
 
 from signalforge_curator import standing
 from signalforge_curator.closing import ranking
 from signalforge_curator.closing.dossiers import Dossier
 from signalforge_shared.config.settings import Interest
-from signalforge_shared.domain.ledger import ChangeType, story_type
+from signalforge_shared.domain.ledger import SLIGHT, ChangeType, LedgerEntry, story_type
+from signalforge_shared.domain.materials import Reported
 from tests.support.items import make_item
 
 
@@ -42,6 +46,17 @@ def test_two_angles_on_one_event_never_take_two_must_know_places():
     assert [each.held_back for each in ranked if each.dossier.title == "Quake cost"] == [
         "same_event"
     ]
+
+
+@pytest.mark.parametrize(("importance", "first"), [(SLIGHT, "Ferry"), (0.7, "Quake")])
+def test_coverage_of_a_reported_story_counts_only_as_far_as_its_change_does(importance, first):
+    told = dossier("Quake", 12, ChangeType.UPDATE)
+    change = LedgerEntry.model_construct(
+        change_type=ChangeType.UPDATE, item_id=told.items[0].id, importance=importance
+    )
+    yesterday = Reported(date=datetime.date(2031, 3, 1), title="Quake")
+    told = replace(told, changes=[change], last_reported=yesterday)
+    assert rank([told, dossier("Ferry", 3)])[0].dossier.title == first
 
 
 def test_a_recurring_column_is_held_back():

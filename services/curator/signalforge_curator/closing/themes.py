@@ -22,6 +22,7 @@ _MOST_STORIES = 25  # more than this in a week is a beat, not a trend
 _RELATED = 0.26
 _RETOLD = 0.3
 _BURST = 2.0  # times its rate before this week
+_NAME = 0.8  # of its spellings: some headlines capitalise every word
 _CONSIDERED = 300
 
 
@@ -50,7 +51,7 @@ def find(recent: Sequence[Recent], memory: Memory) -> list[Theme]:
         stories, cohesion = weighing.related(bearers[key])
         label = _label(spellings[key])
         if (
-            _is_theme(label)
+            _is_theme(spellings[key])
             and not trends.problem_with(label, stories)
             and weighing.is_rising(key, len(stories))
         ):
@@ -68,11 +69,14 @@ def _phrases(title: str) -> Iterator[tuple[tuple[str, ...], str]]:
             yield (run[at : at + 2], run[at + 2 : at + 4]), run[at : at + 4]
 
 
-def _is_theme(label: str) -> bool:
-    """Two capitalised words are a name, and much news about one name is not a theme."""
-    return not all(
-        word[0].isupper() and not word.isupper() for word in label.split()
-    ) and not cues.found(Cue.DEAL, label)
+def _is_theme(spellings: Counter[str]) -> bool:
+    """Two words that are nearly always capitalised are a name, and news of one name is no theme."""
+    as_name = sum(
+        count
+        for phrase, count in spellings.items()
+        if all(word[0].isupper() and not word.isupper() for word in phrase.split())
+    )
+    return as_name < _NAME * spellings.total() and not cues.found(Cue.DEAL, _label(spellings))
 
 
 def _label(spellings: Counter[str]) -> str:
