@@ -24,9 +24,15 @@ def test_a_week_gives_seven_briefs_in_which_the_crisis_is_one_story(home, refere
     assert sorted(each["external_id"] for each in decisions) == sorted(sent)
     crisis = briefs[0]["stories"][0]
     assert "Altman" in crisis["title"]
-    assert (
-        sum(story["story_id"] == crisis["story_id"] for b in briefs for story in b["stories"]) >= 4
-    )
+    told = {
+        brief["date"][-2:]: story
+        for brief in briefs
+        for story in brief["stories"]
+        if story["story_id"] == crisis["story_id"]
+    }
+    monday = " ".join(claim["quote"] for claim in told["20"]["claims"])
+    assert "Microsoft" in monday and re.search("threaten", told["20"]["title"], re.IGNORECASE)
+    assert re.search("return|reinstate", told["22"]["title"], re.IGNORECASE)
     titles = [story["title"] for brief in briefs for story in brief["stories"]]
     assert not [title for title in titles if re.search(r"Black Friday.*deal", title, re.IGNORECASE)]
 

@@ -18,6 +18,7 @@ from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
 _WORD = re.compile(r"[A-Za-z][A-Za-z0-9]+|[^A-Za-z\s-]")
 _HAN_RUN = re.compile(f"(?:(?![的了是在和與及])[{HAN}]){{4,}}")  # a particle ends a phrase
+_BRAND = re.compile("[a-z][A-Z]")
 _MOST_STORIES = 25  # more than this in a week is a beat, not a trend
 _RELATED = 0.26
 _RETOLD = 0.3
@@ -74,7 +75,8 @@ def _is_theme(spellings: Counter[str]) -> bool:
     as_name = sum(
         count
         for phrase, count in spellings.items()
-        if all(word[0].isupper() and not word.isupper() for word in phrase.split())
+        if _BRAND.search(phrase)
+        or all(word[0].isupper() and not word.isupper() for word in phrase.split())
     )
     return as_name < _NAME * spellings.total() and not cues.found(Cue.DEAL, _label(spellings))
 

@@ -23,6 +23,7 @@ from signalforge_shared.text import statements, words
 _TITLE = CHANNELS.index("title")
 _SAME_BEAT = 0.22
 _WORN = 8  # earlier items that told a kind of happening
+_SHARE_TELLING = 0.3
 _EARLIER_ITEMS = 200
 _WIDELY = 3  # publishers
 _ENOUGH_TO_COMPARE = 5  # earlier items for each of a beat's
@@ -39,7 +40,7 @@ class Beat:
     freshness: float
     """From 0, if earlier editions had the same headlines, to 1."""
     worn: bool = False
-    """It tells only kinds of happening that earlier editions told many times."""
+    """Earlier editions told each of its kinds of happening more often, and not just as a prospect."""
     stands_out: bool = False
     """So many take it up, and it is so unlike earlier editions, that it must be a development."""
 
@@ -68,10 +69,7 @@ def find(
         # An item of a fresh beat is more like its fellows than like anything earlier.
         fresh = own.max(axis=1) + 0.05 > before[places].max(axis=1, initial=0)
         publishers = len({items[place].publisher for place in places})
-        kinds = happenings.of(gist(items[teller])[0])
-        is_worn = bool(kinds) and all(
-            told[kind] >= min(_WORN, 0.5 * len(earlier) + 2) for kind in kinds
-        )
+        is_worn = _is_worn([items[place] for place in places], items[teller], told, len(earlier))
         freshness = float(fresh.mean()) if len(places) > 1 else 1
         # Beside few earlier items, fellows are the more alike by mere chance.
         fewest = _WIDELY if len(earlier) >= _ENOUGH_TO_COMPARE * len(places) else _WIDELY + 1
@@ -79,6 +77,15 @@ def find(
         stands_out = publishers >= fewest and comparable and freshness > 0.7 and not is_worn
         beats.append(Beat(places, teller, publishers, freshness, is_worn, stands_out))
     return beats
+
+
+def _is_worn(items: Sequence[Item], teller: Item, told: Counter[str], earlier: int) -> bool:
+    telling = Counter(kind for item in items for kind in happenings.of(gist(item)[0]))
+    kinds = happenings.of(gist(teller)[0]) | {
+        kind for kind, count in telling.items() if count >= max(2, _SHARE_TELLING * len(items))
+    }
+    often = max(min(_WORN, 0.5 * earlier + 2), len(items))
+    return bool(kinds) and all(told[kind] >= max(often, told[f"{kind}?"]) for kind in kinds)
 
 
 def _likeness(profiles: Sequence[Profile], count: int) -> Floats:
