@@ -11,7 +11,7 @@ def test_it_cannot_be_formatted_by_accident():
 
 
 def test_it_holds_nothing_that_steers_a_terminal_or_breaks_postgres():
-    assert Untrusted("a\x1b[2J\x00\u202e\ud800b\n\t颱風").raw == "a[2Jb\n\t颱風"
+    assert Untrusted("\x1b[32ma\x1b[2J\x00\u202e\ud800b\n\t颱風").raw == "a[2Jb\n\t颱風"
 
 
 def test_it_is_a_plain_string_in_json_and_untrusted_again_when_read():
