@@ -78,6 +78,19 @@ async def test_a_rising_toll_is_an_escalation_with_what_was_known_before(service
     assert not [claim for claim in first.stories[0].claims if claim.kind == "changed"]
 
 
+async def test_the_next_launch_is_a_new_story_and_a_late_report_of_the_last_is_not(services):
+    def launch(day, publisher, flight):
+        title = f"Orbex rocket carries relay satellites to orbit on flight {flight}"
+        return line(day, publisher, title, "The Orbex rocket left its pad at Tornby.")
+
+    first, late, following = await services.replay(
+        [launch(1, "wire", 11), launch(5, "late", 11), launch(10, "wire", 12)]
+    )
+    assert not late.stories
+    (story,) = following.stories
+    assert story.change_type == "NEW" and story.story_id != first.stories[0].story_id
+
+
 async def test_repeating_a_rumour_does_not_confirm_it_and_a_denial_reverses_it(services):
     talks = (
         "Halcyon Systems is in talks to buy the chip startup "

@@ -7,6 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
+from signalforge_curator.local import recurrence
 from signalforge_curator.local.network import Matrix, Network
 from signalforge_shared.errors import BadInputError
 
@@ -26,7 +27,8 @@ class Weights(BaseModel):
             self.with_meaning.probability(features),
             self.words_only.probability(features),
         )
-        return np.where(features["latin"] > 0, chance, chance / (chance + _DOUBT * (1 - chance)))
+        chance = np.where(features["latin"] > 0, chance, chance / (chance + _DOUBT * (1 - chance)))
+        return recurrence.apart(chance, features)
 
 
 def load(path: Path | None = None) -> Weights:
