@@ -12,7 +12,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from signalforge_curator.local import recurrence
+from signalforge_curator.local import later_days
 from signalforge_curator.local.comparison import MEANING, TRAITS, Pairs
 from signalforge_curator.local.grouping import Scorer
 from signalforge_curator.local.network import Matrix, Network
@@ -147,7 +147,7 @@ def perform(
 
 
 def _scorer(network: Network) -> Callable[[Pairs, object], Matrix]:
-    return lambda pairs, _: recurrence.apart(network.probability(pairs.features), pairs.features)
+    return lambda pairs, _: later_days.corrected(network.probability, pairs.features)
 
 
 class _Teacher:

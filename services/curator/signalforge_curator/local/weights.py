@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 from pydantic import BaseModel, ValidationError
 
-from signalforge_curator.local import recurrence
+from signalforge_curator.local import later_days
 from signalforge_curator.local.network import Matrix, Network
 from signalforge_shared.errors import BadInputError
 
@@ -22,13 +22,15 @@ class Weights(BaseModel):
     """For items that have no embedding."""
 
     def same_event(self, features: dict[str, Matrix]) -> Matrix:
+        return later_days.corrected(self._probability, features)
+
+    def _probability(self, features: dict[str, Matrix]) -> Matrix:
         chance = np.where(
             features["embedded"] > 0,
             self.with_meaning.probability(features),
             self.words_only.probability(features),
         )
-        chance = np.where(features["latin"] > 0, chance, chance / (chance + _DOUBT * (1 - chance)))
-        return recurrence.apart(chance, features)
+        return np.where(features["latin"] > 0, chance, chance / (chance + _DOUBT * (1 - chance)))
 
 
 def load(path: Path | None = None) -> Weights:
