@@ -21,7 +21,7 @@ T = TypeVar("T")
 
 PIPELINE: tuple[ServiceName, ...] = ("collector", "curator", "editor", "validator")
 
-_POLL_SECONDS = 0.05
+_POLL_SECONDS, _SLOW_POLL_SECONDS, _LONG_WAIT_SECONDS = 0.05, 0.25, 3
 _OUTAGE_SECONDS = 120
 
 
@@ -40,7 +40,7 @@ class Stack:
         Raises, with the cause, once something that we need has stopped for good.
         """
         clock = asyncio.get_running_loop().time
-        answered_at = clock()
+        began = answered_at = clock()
         while True:
             try:
                 if (found := await look()) is not None:
@@ -51,7 +51,8 @@ class Stack:
                     raise SignalForgeError(f"Postgres stopped answering: {error}.") from error
             if failure := self.failure():
                 raise SignalForgeError(failure)
-            await asyncio.sleep(_POLL_SECONDS)
+            is_long = clock() - began > _LONG_WAIT_SECONDS
+            await asyncio.sleep(_SLOW_POLL_SECONDS if is_long else _POLL_SECONDS)
 
     async def require_lineage(self, name: str) -> None:
         names = [row["name"] for row in await self.pool.fetch("SELECT name FROM lineages")]

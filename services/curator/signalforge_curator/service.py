@@ -21,7 +21,7 @@ from signalforge_shared.events import CloseRequested, ItemCollected
 from signalforge_shared.store import editions, lineages
 from signalforge_shared.store.lineages import DEFAULT
 
-_SCHEDULE_SECONDS = 5
+_SCHEDULE_SECONDS = 10
 _PAGE_CHECK_SECONDS = 60
 _REST_SECONDS = 60  # before judges that could not finish a sealed edition are tried again
 _LONG_REST_SECONDS = 1800  # before a model that left items undecided works ahead again

@@ -8,7 +8,7 @@ import uvicorn
 
 from signalforge_reader import app
 from signalforge_reader.site import Site, is_loopback
-from signalforge_shared import environment, logs
+from signalforge_shared import environment, garbage, logs
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.database import schema
 from signalforge_shared.database.connections import open_pool
@@ -31,6 +31,7 @@ async def serve(told: environment.Environment) -> None:
             ws="none",
             timeout_graceful_shutdown=2,
         )
+        garbage.lighten()
         await uvicorn.Server(config).serve()
 
 

@@ -6,7 +6,7 @@ import sys
 
 import structlog
 
-from signalforge_shared import environment, logs
+from signalforge_shared import environment, garbage, logs
 from signalforge_shared.bus.service import Wiring, running
 from signalforge_shared.errors import SignalForgeError
 from signalforge_shared.events import ServiceName
@@ -16,6 +16,7 @@ log = structlog.get_logger()
 
 def serve(name: ServiceName, wire: Wiring) -> None:
     logs.configure(name)
+    garbage.lighten()
     try:
         told = environment.read()
         logs.configure(name, told.log_level)

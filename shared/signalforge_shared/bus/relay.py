@@ -15,7 +15,7 @@ log = structlog.get_logger()
 
 _BATCH = 200
 _RETRY_SECONDS = 1
-_LOOK_SECONDS = 5  # finds the rows that a replica had locked when it died
+_LOOK_SECONDS = 20  # finds the rows that a replica had locked when it died
 
 
 async def run(database_url: str, broker: NatsBroker, service: ServiceName) -> NoReturn:
@@ -24,6 +24,7 @@ async def run(database_url: str, broker: NatsBroker, service: ServiceName) -> No
         try:
             async with connect(database_url) as connection:
                 await connection.add_listener(f"outbox_{service}", lambda *_: written.set())
+                connection.add_termination_listener(lambda _: written.set())
                 while True:
                     written.clear()
                     if await _send(connection, broker, service) < _BATCH:

@@ -12,7 +12,7 @@ from signalforge_shared.database.connections import Pool
 from signalforge_shared.events import Event, ServiceName
 from signalforge_shared.store import outbox, parking
 
-INTERVAL_SECONDS = 5
+INTERVAL_SECONDS = 8  # a service counts as down after 20 seconds without a heartbeat
 
 Undone = Callable[[], Awaitable[Iterable[Event]]]
 

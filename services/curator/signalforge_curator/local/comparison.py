@@ -60,9 +60,11 @@ class Comparison:
         first, second = keys // count, keys % count
 
         def highest(by_edge: Floats) -> Matrix:
-            found = np.zeros(len(keys))
+            found = np.zeros(
+                len(keys), by_edge.dtype
+            )  # with mixed types, `at` is many times slower
             np.maximum.at(found, pair_of_edge, by_edge[crossing])
-            return found
+            return found.astype(np.float64)
 
         likeness = highest(self._edges.likeness)
         place, best_other, crowd = _standing(first, second, likeness, count)

@@ -2,7 +2,7 @@
 
 import itertools
 import re
-from functools import cache
+from functools import cache, lru_cache
 from importlib.resources import files
 
 from signalforge_shared.text import words
@@ -41,6 +41,7 @@ _AHEAD_IN_CHINESE = re.compile("[將擬恐估若未不]|預計|最快|可能")
 _REACH = 3  # words, or twice as many characters
 
 
+@lru_cache(maxsize=8192)
 def of(text: str) -> frozenset[str]:
     """A kind that has not happened yet ends with a question mark."""
     english, chinese = _kinds()
