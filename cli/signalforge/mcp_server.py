@@ -51,8 +51,8 @@ def create(pool: Pool, lineage: str, settings: Settings) -> MCPServer[Any]:
         query: Annotated[str, Field(min_length=1, max_length=200)], limit: Limit = 10
     ) -> Answer:
         """Search all stories, in English or Chinese. The best match comes first."""
-        found = await search.find(pool, lineage, query, settings.search, unpublished=True)
-        return Answer(untrusted={"results": _plain(found[:limit])})
+        found = await search.find(pool, lineage, query, settings.search, limit, unpublished=True)
+        return Answer(untrusted={"results": _plain(found)})
 
     @server.tool(annotations=_READ_ONLY)
     async def story_timeline(story_id: Annotated[str, Field(pattern=r"^[\w-]{1,64}$")]) -> Answer:

@@ -6,6 +6,8 @@ import feedparser
 import httpx
 import pytest
 
+from tests.support.pipeline import filler_stories
+
 
 @pytest.fixture
 def api(served):
@@ -51,6 +53,14 @@ def test_the_atom_feed_has_stable_ids(served, api):
     ]
     ids = [[entry.id for entry in feed.entries] for feed in feeds]
     assert not feeds[0].bozo and ids[0] == ids[1] and len(set(ids[0])) == 3
+
+
+def test_the_atom_feed_gains_each_new_brief(served):
+    for day in (1, 2):
+        news = served.write_lines("more.jsonl", filler_stories(day, 1))
+        served.output("replay", news, "--lineage", "more")
+        feed = httpx.get(f"{served.address}/feed.xml", params={"lineage": "more"})
+        assert len(feedparser.parse(feed.text).entries) == day
 
 
 def test_writes_and_foreign_hosts_are_refused(api):

@@ -1,7 +1,8 @@
 """What every route needs: the database, the settings, and what this instance may show."""
 
 import ipaddress
-from dataclasses import dataclass
+from collections.abc import Hashable
+from dataclasses import dataclass, field
 from typing import Annotated
 from urllib.parse import urlsplit
 
@@ -19,6 +20,8 @@ class Site:
     config: LiveSettings
     exposed: bool = False
     """Other machines can reach the port."""
+    feed: dict[Hashable, bytes] = field(default_factory=dict)
+    """The Atom feed that was last rendered, by what it was made of."""
 
     @property
     def settings(self) -> Settings:

@@ -64,6 +64,15 @@ async def summaries(
     return paging.cut([BriefSummary(**row) for row in rows], limit, _cursor)
 
 
+async def standing(database: Database, lineage: str) -> tuple[datetime.datetime, int]:
+    """When the lineage was made, and how many briefs it has."""
+    ((created, published),) = await database.fetch(
+        "SELECT created_at, (SELECT count(*) FROM briefs WHERE lineage = $1) FROM lineages WHERE name = $1",
+        lineage,
+    )
+    return created, published
+
+
 async def of_date(database: Database, lineage: str, date: datetime.date) -> list[Brief]:
     rows = await database.fetch(
         "SELECT content FROM briefs WHERE lineage = $1 AND date = $2 ORDER BY edition DESC",

@@ -2,8 +2,10 @@
 
 import datetime
 import math
-from collections.abc import Sequence
-from itertools import combinations
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import combinations, islice
+from typing import NamedTuple
 
 import asyncpg
 
@@ -17,6 +19,7 @@ from signalforge_shared.untrusted import Untrusted
 _MATCHES = 120  # the newest from each table; ranking more would make a common word slow
 _MOST_TERMS = 12
 _HALF_LIFE_DAYS = 14
+_terms_of_title = lru_cache(maxsize=2048)(words.terms)
 
 _IN_BRIEFS = """
     SELECT story_id, edition_id, terms, content ->> 'title' AS title, true AS in_brief,
@@ -28,27 +31,31 @@ _IN_STORIES = """
 """
 
 
-class _Found(Record):
+class Match(NamedTuple):
+    story_id: str
+    title: str
+    date: datetime.date
+    change_type: str
+    publishers: int
+    in_brief: bool
+    terms: list[str]
+
+
+class Result(Record):
     story_id: str
     title: Untrusted
     date: datetime.date
     change_type: ChangeType
     publishers: int
     in_brief: bool
-
-
-class Match(_Found):
-    terms: list[str]
-
-
-class Result(_Found):
     score: float
 
 
 async def find(
-    pool: Pool, lineage: str, query: str, weights: SearchSettings, *, unpublished: bool
+    pool: Pool, lineage: str, query: str, weights: SearchSettings, limit: int, *, unpublished: bool
 ) -> list[Result]:
-    return rank(query, await matches(pool, lineage, query, unpublished=unpublished), weights)
+    found = await matches(pool, lineage, query, unpublished=unpublished)
+    return list(islice(rank(query, found, weights), limit))
 
 
 async def matches(pool: Pool, lineage: str, query: str, *, unpublished: bool) -> list[Match]:
@@ -64,10 +71,10 @@ async def matches(pool: Pool, lineage: str, query: str, *, unpublished: bool) ->
         rows = await _matching(
             pool, lineage, tables, [list(pair) for pair in combinations(rarer, 2)]
         )
-    return [Match(**{**row, "story_id": row["survivor_id"]}) for row in rows]
+    return [Match(*row) for row in rows]
 
 
-def rank(query: str, found: Sequence[Match], weights: SearchSettings) -> list[Result]:
+def rank(query: str, found: Sequence[Match], weights: SearchSettings) -> Iterator[Result]:
     """Each story once, best first."""
     terms, newest = (
         words.terms(query),
@@ -77,11 +84,11 @@ def rank(query: str, found: Sequence[Match], weights: SearchSettings) -> list[Re
         ((_score(match, terms, newest, weights), match) for match in found),
         key=lambda pair: -pair[0],
     )
-    best: dict[str, Result] = {}
+    seen = set()
     for score, match in scored:
-        if match.story_id not in best:
-            best[match.story_id] = Result(**dict(match), score=score)
-    return list(best.values())
+        if match.story_id not in seen:
+            seen.add(match.story_id)
+            yield Result(**match._asdict(), score=score)
 
 
 async def _matching(
@@ -94,7 +101,8 @@ async def _matching(
         await connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
         return await connection.fetch(
             f"""
-            SELECT m.*, (SELECT survivor_id FROM stories WHERE id = m.story_id), b.date
+            SELECT (SELECT survivor_id FROM stories WHERE id = m.story_id),
+                   m.title, b.date, m.change_type, m.publishers, m.in_brief, m.terms
             FROM ({" UNION ALL ".join(f"({table} {newest})" for table in tables)}) m
             JOIN briefs b USING (edition_id)
             """,
@@ -106,7 +114,7 @@ async def _matching(
 def _score(
     match: Match, terms: frozenset[str], newest: datetime.date, weights: SearchSettings
 ) -> float:
-    title = words.terms(match.title.raw)
+    title = _terms_of_title(match.title)
     score: float = (
         2 * words.share(terms, frozenset(match.terms))
         + weights.title_weight * words.share(terms, title)

@@ -21,10 +21,14 @@ class MetricsResponse(Response):
 
 @router.get("/feed.xml", response_class=AtomResponse)
 async def feed(request: Request, site: CurrentSite, lineage: Lineage) -> Response:
-    latest = await briefs.listed(site.pool, lineage, None, _FEED_ENTRIES)
-    created = await site.pool.fetchval("SELECT created_at FROM lineages WHERE name = $1", lineage)
+    created, published = await briefs.standing(site.pool, lineage)
     base_url = site.settings.reader.public_url or str(request.base_url)
-    return AtomResponse(atom.feed(latest.results, lineage, created, base_url))
+    made_of = (lineage, created, published, base_url)  # a published brief never changes
+    if made_of not in site.feed:
+        latest = await briefs.listed(site.pool, lineage, None, _FEED_ENTRIES)
+        site.feed.clear()
+        site.feed[made_of] = atom.feed(latest.results, lineage, created, base_url)
+    return AtomResponse(site.feed[made_of])
 
 
 @router.get("/healthz")

@@ -133,8 +133,8 @@ async def search_stories(
     cursor: Position = None,
     limit: Limit = 20,
 ) -> Page[search.Result]:
+    start, weights = cursor or 0, site.settings.search
     found = await search.find(
-        site.pool, lineage, q, site.settings.search, unpublished=site.shows_unpublished
+        site.pool, lineage, q, weights, start + limit + 1, unpublished=site.shows_unpublished
     )
-    start = cursor or 0
     return paging.cut(found[start:], limit, lambda _: start + limit)
