@@ -1,4 +1,4 @@
-"""A short day against llama.cpp and a tiny model: `make check-llama`. It downloads over 1 GB.
+"""A short day against llama.cpp and a tiny model: `make check-llama`. It needs over 1 GB of disk.
 
 The model's answers are poor. What is checked is that they do no harm.
 """
@@ -91,7 +91,7 @@ def vocabulary(folder):
 @pytest.fixture
 def llama(tmp_path):
     prefix = cache_dir() / "tools" / "llama"
-    downloads.install_from_conda_forge(["llama.cpp=*=cpu*"], prefix, title="llama.cpp")
+    downloads.install_from_conda_forge(["llama.cpp ==9222 cpu*"], prefix, title="llama.cpp")
     folder = snapshot_download(
         "HuggingFaceTB/SmolLM2-135M-Instruct",
         allow_patterns=["config.json", "tokenizer*.json", "model.safetensors"],
