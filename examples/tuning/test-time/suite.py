@@ -16,7 +16,7 @@ class Accounts(unittest.TestCase):
     def test_the_policy_agrees_with_its_pattern(self):
         generator = random.Random(os.environ.get("SUITE_SEED", "1"))
         for _ in range(EFFORT["generated_passwords"]):
-            password = "".join(generator.choices("abcdef1234", k=generator.randrange(1, 14)))
+            password = "".join(generator.choices("abcde12345", k=generator.randrange(1, 14)))
             strong = re.fullmatch(r"(?=.*\d)(?=.*\D).{8,}", password)
             assert (weakness(password) is None) == bool(strong)
 
