@@ -146,7 +146,7 @@ def perform(
     return [stories.of_item for stories in outcomes]
 
 
-def _scorer(network: Network) -> Callable[[Pairs, object], Matrix]:
+def _scorer(network: Network) -> Scorer:
     return lambda pairs, _: later_days.corrected(network.probability, pairs.features)
 
 

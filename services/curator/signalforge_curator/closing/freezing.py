@@ -25,7 +25,7 @@ from signalforge_shared.untrusted import Untrusted
 _CHANGES_A_STORY = 5
 _MINOR = 0.68  # of the importance of its latest state
 _FEW_CHANGES = 2  # up to so many, all are told
-_PLAIN = SLIGHT + 0.04  # the importance of one publisher's plain report
+_PLAIN = SLIGHT + 0.04  # just under the importance of one publisher's plain report
 _ITEMS_A_STORY = 12
 _SAME_EVENT = 0.3
 _COLUMN_DAYS = 3

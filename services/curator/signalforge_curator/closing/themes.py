@@ -52,7 +52,8 @@ def find(recent: Sequence[Recent], memory: Memory) -> list[Theme]:
         stories, cohesion = weighing.related(bearers[key])
         label = _label(spellings[key])
         if (
-            _is_theme(spellings[key])
+            not _is_name(spellings[key])
+            and not cues.found(Cue.DEAL, label)
             and not trends.problem_with(label, stories)
             and weighing.is_rising(key, len(stories))
         ):
@@ -70,7 +71,7 @@ def _phrases(title: str) -> Iterator[tuple[tuple[str, ...], str]]:
             yield (run[at : at + 2], run[at + 2 : at + 4]), run[at : at + 4]
 
 
-def _is_theme(spellings: Counter[str]) -> bool:
+def _is_name(spellings: Counter[str]) -> bool:
     """Two words that are nearly always capitalised are a name, and news of one name is no theme."""
     as_name = sum(
         count
@@ -78,7 +79,7 @@ def _is_theme(spellings: Counter[str]) -> bool:
         if _BRAND.search(phrase)
         or all(word[0].isupper() and not word.isupper() for word in phrase.split())
     )
-    return as_name < _NAME * spellings.total() and not cues.found(Cue.DEAL, _label(spellings))
+    return as_name >= _NAME * spellings.total()
 
 
 def _label(spellings: Counter[str]) -> str:

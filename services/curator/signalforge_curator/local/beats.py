@@ -61,11 +61,7 @@ def find(
     for label in dict.fromkeys(labels.tolist()):
         places = np.flatnonzero(labels == label).tolist()
         own = among[np.ix_(places, places)]
-        central = own.sum(axis=1) / max(len(places) - 1, 1)
-        teller = max(
-            zip(places, central, strict=True),
-            key=lambda pair: 1.5 * pair[1] + plainness(items[pair[0]]),
-        )[0]
+        teller = _teller(items, places, own)
         # An item of a fresh beat is more like its fellows than like anything earlier.
         fresh = own.max(axis=1) + 0.05 > before[places].max(axis=1, initial=0)
         publishers = len({items[place].publisher for place in places})
@@ -77,6 +73,14 @@ def find(
         stands_out = publishers >= fewest and comparable and freshness > 0.7 and not is_worn
         beats.append(Beat(places, teller, publishers, freshness, is_worn, stands_out))
     return beats
+
+
+def _teller(items: Sequence[Item], places: Sequence[int], likeness: Floats) -> int:
+    """The place of the item that is both like its fellows and plainly worded."""
+    if len(places) == 1:
+        return places[0]
+    central = dict(zip(places, likeness.sum(axis=1) / (len(places) - 1), strict=True))
+    return max(places, key=lambda place: 1.5 * central[place] + plainness(items[place]))
 
 
 def _is_worn(items: Sequence[Item], teller: Item, told: Counter[str], earlier: int) -> bool:

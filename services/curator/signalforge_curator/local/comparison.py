@@ -60,9 +60,8 @@ class Comparison:
         first, second = keys // count, keys % count
 
         def highest(by_edge: Floats) -> Matrix:
-            found = np.zeros(
-                len(keys), by_edge.dtype
-            )  # with mixed types, `at` is many times slower
+            # With mixed types, `at` is many times slower.
+            found = np.zeros(len(keys), by_edge.dtype)
             np.maximum.at(found, pair_of_edge, by_edge[crossing])
             return found.astype(np.float64)
 

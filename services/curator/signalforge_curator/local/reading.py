@@ -105,8 +105,7 @@ def _in_its_beat(
         return change, ""
     if beat.worn and change not in _DETAILS and any(change == old for old, _ in held.changes):
         change = ChangeType.UPDATE if weighed.new_figure else _REPEAT
-    widely = beat.stands_out
-    if change == _REPEAT and not (widely and not told and not weighed.features["comment"]):
+    if change == _REPEAT and not (beat.stands_out and not told and not weighed.features["comment"]):
         return change, "Earlier editions have told this." if beat.worn else ""
     is_detail = change in _DETAILS or change in told
     if told and is_detail and not (weighed.new_figure or weighed.features["new_happening"]):
@@ -133,5 +132,5 @@ def _in_its_beat(
         return change, ""
     return (
         ChangeType.UPDATE,
-        "Many publishers take it up." if widely else "It makes a new statement.",
+        "Many publishers take it up." if beat.stands_out else "It makes a new statement.",
     )
