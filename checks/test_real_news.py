@@ -30,6 +30,7 @@ def test_a_week_gives_seven_briefs_in_which_the_crisis_is_one_story(home, refere
         for story in brief["stories"]
         if story["story_id"] == crisis["story_id"]
     }
+    assert len(told) >= 4
     monday = " ".join(claim["quote"] for claim in told["20"]["claims"])
     assert "Microsoft" in monday and re.search("threaten", told["20"]["title"], re.IGNORECASE)
     assert re.search("return|reinstate", told["22"]["title"], re.IGNORECASE)

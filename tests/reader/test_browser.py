@@ -103,6 +103,9 @@ async def test_markup_stays_text_and_chinese_is_spoken(page, served, configure):
     await expect(page.locator("h3").first).to_contain_text("<script src=x>")
     await expect(page.locator("main iframe, main script, main [onload]")).to_have_count(0)
     await expect(page.locator("html")).to_have_attribute("lang", "zh-Hant")
+    await page.locator("h3 .cite").first.click()
+    await expect(page.locator("dialog")).to_contain_text("<iframe onload=")
+    await expect(page.locator("dialog iframe, dialog script, dialog [onload]")).to_have_count(0)
 
 
 async def test_a_home_without_a_brief_says_so(page, served):
