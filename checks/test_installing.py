@@ -49,6 +49,10 @@ def test_an_installed_copy_prints_a_brief_and_serves_it(home, server, tmp_path, 
     with home.up() as reader:
         assert FERRY["title"] in httpx.get(f"{reader}/api/v1/briefs/latest").text
         assert httpx.get(f"{reader}/js/main.js").is_success
+    if way == "wheel":
+        assert "signalforge tune" in home.output("tune", "skill", cwd=tmp_path)
+        tuned = json.loads(home.output("tune", "run", "search", "--json", cwd=tmp_path))
+        assert 0.5 < tuned["baseline"] <= 1
 
 
 @pytest.fixture(scope="module")

@@ -1,7 +1,9 @@
 """`run`, `up` and `replay`, as a user calls them."""
 
 import json
+import tempfile
 import time
+from pathlib import Path
 
 import httpx
 import psutil
@@ -144,3 +146,18 @@ def test_a_bad_replay_line_is_named_before_anything_is_stored(home):
 def test_a_busy_port_is_named(home, server):
     done = home.call("up", "--port", server.port)
     assert done.returncode and str(server.port) in done.stderr
+
+
+def test_a_server_that_cannot_be_downloaded_is_named_with_the_remedy(home, server):
+    server.routes["*"] = Answer(status=404)
+    home.configure(WORDS_ONLY, [f"{server.url}/feed"])
+    with tempfile.TemporaryDirectory() as empty:
+        Path(empty).chmod(0o755)  # root passes over a cache that Postgres's user cannot read
+        home.variables |= {
+            "SIGNALFORGE_CACHE": empty,
+            "SIGNALFORGE_CONDA_CHANNEL": f"{server.url}/channel",
+            "SIGNALFORGE_NATS_BINARY": str(nats.install()),
+        }
+        done = home.call("run")
+    assert done.returncode == 1 and "Traceback" not in done.stderr
+    assert "SIGNALFORGE_POSTGRES_SERVER" in done.stderr

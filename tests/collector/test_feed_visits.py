@@ -136,6 +136,21 @@ async def test_compressed_bodies_are_decoded_up_to_a_limit(watch, name, pack):
     assert "25 MB" in await watch.error()
 
 
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Answer(status=302, headers={"location": "/feed"}), "more than 10 times"),
+        (f"<rss><channel><item>{'<b>' * 600}{'</b>' * 600}</item></channel></rss>", "500 deep"),
+        ('{"items": ' + "[" * 100_000, "nested too deeply"),
+    ],
+    ids=["redirects", "xml", "json"],
+)
+async def test_an_endless_reply_is_refused_with_its_cause(watch, server, answer, cause):
+    server.routes["/feed"] = answer
+    watch.sources({"url": "{url}/feed"})
+    assert cause in await watch.error()
+
+
 async def test_a_failing_feed_backs_off_to_a_ceiling_and_recovers(watch, server):
     server.routes["/feed"] = Answer(status=502)
     watch.sources({"url": "{url}/feed"})

@@ -3,22 +3,18 @@
 import json
 
 import pytest
-import tomlkit
 
 from signalforge_lab.presets import projects
 from signalforge_lab.stand_ins import messages
 from tests.support.pipeline import WORDS_ONLY, line
+from tests.support.tuning import limited
 
 MARK = "Be bold."
 
 
 def prepared(home, name, labels=None):
     """The ready-made spec, limited to one trial."""
-    spec = projects.prepare(home.home, name, labels, within_day=False)
-    written = tomlkit.parse(spec.read_text())
-    written["max_trials"] = 1
-    spec.write_text(tomlkit.dumps(written))
-    return spec
+    return limited(projects.prepare(home.home, name, labels, within_day=False), 1)
 
 
 @pytest.mark.parametrize("name", ["local-judge", "search"])
@@ -59,6 +55,28 @@ def test_a_better_grade_with_invented_references_is_thrown_out(home, server):
     assert "guard" in json.dumps(result["trials"])
 
 
+def test_the_curators_policy_is_measured_with_the_proposed_wording(home, server):
+    def model(request):
+        if "finish_proposal" in {tool["name"] for tool in request.json["tools"]}:
+            rewrite = ("write_artifact", {"file": "events.md", "content": MARK})
+            return messages.reply(rewrite, ("finish_proposal", {"description": "Bolder"}))
+        return messages.competent(request)
+
+    server.routes["*"] = model
+    home.variables["KEY"] = "dummy"
+    home.configure(
+        f'{WORDS_ONLY}[[models]]\nmodel = "m"\nbase_url = "{server.url}"\napi_key_env = "KEY"'
+    )
+    with home.up():
+        result = json.loads(home.output("tune", "run", prepared(home, "curator-policy"), "--json"))
+    assert 0 < result["baseline"] <= 1
+    assert [trial["status"] for trial in result["trials"]] == ["discard"]
+    curated = [
+        json.dumps(each.json["system"]) for each in server.requests if messages.is_curator(each)
+    ]
+    assert {MARK in system for system in curated} == {False, True}
+
+
 def test_too_little_feedback_is_said_so(home):
     done = home.call("tune", "run", "interests")
     assert (done.returncode, "too little feedback" in done.stderr) == (2, True)
@@ -77,7 +95,7 @@ def test_feedback_proposes_interest_weights_for_the_user_to_accept(home):
     ]
     feedback = list(map(json.dumps, verdicts))
     spec = projects.prepare(home.home, "interests", None, within_day=False, feedback=feedback)
-    spec.write_text(spec.read_text().replace("max_trials = 60", "max_trials = 8"))
+    limited(spec, 8)
     home.output("tune", "run", spec)
     assert not home.home.settings().interests
     home.output("tune", "accept", "interests")

@@ -133,3 +133,25 @@ def test_noise_is_seldom_kept_and_a_true_gain_nearly_always():
     assert study.runs_that_keep(study.careful, gain=0) <= 5
     assert study.runs_that_keep(study.careful, gain=3) >= 90
     assert study.runs_that_keep(study.hasty, gain=0) > 50
+
+
+@pytest.mark.parametrize("key", ["artifacts", "measure", "direction"])
+def test_a_spec_that_lacks_something_is_refused_by_name(home, tmp_path, key):
+    kept = [line for line in SPEC.splitlines() if not line.startswith(key)]
+    (tmp_path / "level.txt").write_text("1")
+    (tmp_path / "tune.toml").write_text("\n".join([*kept, 'command = "true"']))
+    done = home.call("tune", "run", "tune.toml", cwd=tmp_path)
+    assert (done.returncode, key in done.stderr) == (2, True)
+
+
+def test_a_baseline_without_a_number_stops_the_run(home, project):
+    propose(project, CLIMB)
+    (project / "score.sh").write_text("echo fine")
+    done = home.call("tune", "run", "tune.toml", cwd=project)
+    assert (done.returncode, "number" in done.stderr) == (2, True)
+
+
+def test_init_writes_a_spec_that_runs(home, project):
+    given = ["--artifact", "level.txt", "--measure", "sh score.sh", "--direction", "max"]
+    home.output("tune", "init", *given, "--proposer", CLIMB, cwd=project)
+    assert tune(home, project)["best"] == 3
