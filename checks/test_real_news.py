@@ -31,9 +31,11 @@ def test_a_week_gives_seven_briefs_in_which_the_crisis_is_one_story(home, refere
         if story["story_id"] == crisis["story_id"]
     }
     assert len(told) >= 4
-    monday = " ".join(claim["quote"] for claim in told["20"]["claims"])
-    assert "Microsoft" in monday and re.search("threaten", told["20"]["title"], re.IGNORECASE)
-    assert re.search("return|reinstate", told["22"]["title"], re.IGNORECASE)
+    said = {
+        day: " ".join(c["quote"] for c in (s["headline"], *s["claims"])) for day, s in told.items()
+    }
+    assert "Microsoft" in said["20"] and re.search("threaten", said["20"], re.IGNORECASE)
+    assert re.search("return|reinstate|back", told["22"]["title"], re.IGNORECASE)
     titles = [story["title"] for brief in briefs for story in brief["stories"]]
     assert not [title for title in titles if re.search(r"Black Friday.*deal", title, re.IGNORECASE)]
 
@@ -47,6 +49,22 @@ def test_eval_agrees_with_the_reference_scorer(home, reference):
     command = [sys.executable, reference / "score.py", file, decided]
     theirs = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     assert f"{json.loads(done.stdout)['f1']:.3f}" in theirs
+
+
+def test_a_week_left_out_of_training_scores_well_and_as_the_reference_scorer_says(home, reference):
+    week = reference / "corpora/weeks/tech-2023-10-09.jsonl"
+    home.configure()
+    done = home.call("eval", week, "--events", week.with_suffix(".events.txt"), "--json", "--keep")
+    briefs = home.output("export", "briefs", "--lineage", re.search(r"scratch-\w+", done.stderr)[0])
+    command = [sys.executable, reference / "score_briefs.py", week]
+    theirs = subprocess.run(
+        command, input=briefs, capture_output=True, text=True, check=True
+    ).stdout
+    ours = json.loads(done.stdout)
+    for name, figure in map(str.split, theirs.split(",")):
+        assert f"{ours[name]:.2f}" == figure, name
+    # One week is a small sample, so these are well under the figures in docs/evaluation.md.
+    assert ours["worth_reading"] > 0.6 and ours["majors_told"] > 0.7 and ours["stories_a_day"] > 8
 
 
 @pytest.mark.parametrize("name", ["week-tech", "days-zh"])

@@ -1,20 +1,12 @@
 # Training and measuring the local judge. These need the reference corpora beside the project.
 CORPORA ?= ../shared/corpora
-LOCAL_JUDGE := services/curator/signalforge_curator/local
-LABELLED := $(addprefix $(CORPORA)/,follow-ups.jsonl look-alikes.jsonl haystack.jsonl rumours.jsonl) \
-	build/week-tech.jsonl --within-day $(CORPORA)/same-day.jsonl --within-day $(CORPORA)/headlines.jsonl
-TRAIN := SIGNALFORGE_HOME=build/home $(BIN)/signalforge train $(LABELLED)
 
-.PHONY: train cross-validate
+.PHONY: train evaluate
 
-train: build/week-tech.jsonl
-	$(TRAIN) --output $(LOCAL_JUDGE)/weights.json
-	$(BIN)/python -m signalforge_lab.training.changes $(CORPORA) --output $(LOCAL_JUDGE)/developments.json
+# Each slow step keeps its result in build/training. Remove that folder to start afresh.
+train: setup
+	$(BIN)/pip install --quiet torch==2.13.0
+	$(BIN)/python -m signalforge_lab.training.shipping $(CORPORA) lab/labels build/training
 
-cross-validate: build/week-tech.jsonl
-	$(TRAIN) --cross-validate
-	$(BIN)/python -m signalforge_lab.training.changes $(CORPORA)
-
-build/week-tech.jsonl: lab/labels/week-tech.stories.json | setup
-	@mkdir -p build
-	$(BIN)/python -m signalforge_lab.labelled $(CORPORA)/week-tech.jsonl $< > $@
+evaluate: setup
+	$(BIN)/python -m signalforge_lab.benchmarks.briefs $(CORPORA)

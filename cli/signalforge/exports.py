@@ -16,6 +16,7 @@ class Kind(StrEnum):
     ITEMS = "items"
     DECISIONS = "decisions"
     LEDGER = "ledger"
+    DEVELOPMENTS = "developments"
     BRIEFS = "briefs"
     LABELS = "labels"
     FEEDBACK = "feedback"
@@ -54,14 +55,32 @@ _QUERIES = {
                CASE WHEN l.correction IS NULL THEN p.story_id ELSE s.survivor_id END AS story_id,
                e.date, l.change_type,
                l.what_is_new, l.item_id, i.external_id, l.version, i.url, l.quote,
-               l.compared_with::text, l.importance, l.confidence, l.judge, l.correction
+               l.compared_with::text, l.importance, l.confidence, l.judge, l.correction,
+               m.development_id
         FROM ledger_entries l
+        LEFT JOIN development_items m ON m.entry_id = l.id
         JOIN placements p USING (item_id)
         JOIN stories s ON s.id = l.story_id
         JOIN items i ON i.id = l.item_id
         JOIN editions e ON e.id = l.edition_id
         WHERE l.lineage = $1
         ORDER BY l.id
+    """,
+    Kind.DEVELOPMENTS: """
+        SELECT d.id AS development_id, l.story_id, e.date, l.change_type, l.what_is_new, d.grade,
+               d.consequence, members.reports, members.about,
+               (SELECT min(b.date) FROM told_developments t JOIN briefs b USING (edition_id)
+                WHERE t.development_id = d.id) AS told_on
+        FROM developments d JOIN story_entries l ON l.id = d.entry_id
+        JOIN editions e ON e.id = l.edition_id
+        CROSS JOIN LATERAL (
+            SELECT coalesce(array_agg(DISTINCT own.item_id) FILTER (WHERE m.reports), '{}') AS reports,
+                   coalesce(array_agg(DISTINCT own.item_id) FILTER (WHERE NOT m.reports), '{}') AS about
+            FROM development_items m JOIN story_entries own ON own.id = m.entry_id
+            WHERE m.development_id = d.id AND own.story_id = l.story_id
+        ) members
+        WHERE d.lineage = $1
+        ORDER BY d.entry_id
     """,
     Kind.BRIEFS: "SELECT content FROM briefs WHERE lineage = $1 ORDER BY date, edition",
     # The items of each story that the user has regrouped or retyped, as `eval` reads them.

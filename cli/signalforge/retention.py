@@ -47,6 +47,8 @@ async def apply(admin: Database, settings: Settings) -> int:
             DELETE FROM facts WHERE item_id IN (TABLE emptied)
         ), unembedded AS (
             DELETE FROM embeddings WHERE item_id IN (SELECT id FROM items WHERE edition_id IN (TABLE old))
+        ), unappraised AS (
+            DELETE FROM appraisals WHERE item_id IN (SELECT id FROM items WHERE edition_id IN (TABLE old))
         ), thawed AS (
             DELETE FROM materials WHERE edition_id IN (TABLE old)
         )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from statistics import fmean
 
 from signalforge_lab.corpus import Corpus
+from signalforge_lab.training.lessons import Lesson
 
 
 @dataclass(frozen=True)
@@ -14,7 +15,7 @@ class ItemScore:
     recall: float
 
 
-def by_item(corpus: Corpus, found: Mapping[str, str | None]) -> dict[str, ItemScore]:
+def by_item(corpus: Corpus | Lesson, found: Mapping[str, str | None]) -> dict[str, ItemScore]:
     """B-cubed, for each labelled item. An unlabelled item in a story lowers its precision."""
     keys: dict[str, tuple[Hashable, Hashable]] = {}
     for item, date in corpus.dates.items():

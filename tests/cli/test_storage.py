@@ -9,12 +9,17 @@ import pytest
 from signalforge import retention, stack
 from signalforge_lab.stand_ins.news import rss
 from signalforge_shared.config.settings import Settings
-from tests.support.pipeline import filler_stories
+from tests.support.pipeline import filler_stories, line
+
+FORMATS = Path(__file__).parents[1] / "formats"
 
 
 async def test_retention_never_removes_what_is_cited(watch):
     entries = [{"title": each["title"], "link": each["url"]} for each in filler_stories(1, 2)]
-    told = {"description": "The ferry Skarv struck the pier at Port Ansel on Monday."}
+    told = {
+        "title": "Ferry strikes pier",
+        "description": "The ferry Skarv struck the pier at Port Ansel on Monday, and hurt passengers.",
+    }
     await watch.feed(rss([entries[0] | told]))
     async with watch.pipeline.running("curator", "editor", "validator"):
         brief = await watch.pipeline.close()
@@ -39,16 +44,32 @@ def holds(now, then):
     return now == then
 
 
-@pytest.mark.parametrize(
-    "folder", sorted((Path(__file__).parents[1] / "formats").iterdir()), ids=lambda path: path.name
-)
+@pytest.mark.parametrize("folder", sorted(FORMATS.iterdir()), ids=lambda path: path.name)
 def test_what_each_schema_stored_opens_whole(home, folder):
     """Each folder has a backup of the demo, and what that version exported from it."""
     home.output("restore", folder / "backup.zip")
     with home.up(), zipfile.ZipFile(folder / "exports.zip") as exported:
         for name in exported.namelist():
-            then = [json.loads(line) for line in exported.read(name).splitlines()]
+            then = [json.loads(each) for each in exported.read(name).splitlines()]
             assert then and holds(home.export(Path(name).stem, "demo"), then)
+
+
+def test_what_schema_9_told_is_not_told_again_and_its_stories_go_on(home):
+    home.output("restore", FORMATS / "schema-9/backup.zip")
+    told = "Port Ansel reopens container terminals after ransomware attack"
+    turn = "Halcyon Systems calls off its purchase of photonic chip startup Brightloom"
+    lines = [
+        line(6, name, title) | {"published": "2025-03-06T09:00:00Z"}
+        for name, title in (("late", told), ("wire", turn))
+    ]
+    with home.up():
+        developments, ledger = (home.export(kind, "demo") for kind in ("developments", "ledger"))
+        home.output("replay", home.write_lines("day.jsonl", lines), "--lineage", "demo")
+        (story,) = home.export("briefs", "demo")[-1]["stories"]
+    entries = [entry for entry in ledger if not entry["correction"]]
+    assert {e["development_id"] for e in entries} == {d["development_id"] for d in developments}
+    assert {bool(each["told_on"]) for each in developments} == {True, False}
+    assert story["title"] == turn and "Halcyon" in story["last_reported"]["title"]
 
 
 async def test_a_parked_event_can_be_retried(home):

@@ -94,7 +94,7 @@ async def test_a_muted_story_stays_out_and_a_followed_one_leads(services):
 
 
 async def test_later_items_are_weighed_against_a_retyped_story(services):
-    await services.replay([FERRY, FERRY | {"id": "copy", "url": "https://copy.example/1"}])
+    await services.replay([FERRY, line(1, "copy", FERRY["title"], FERRY["text"])])
     story, _ = await story_ids(services)
     await correct(services, lambda pen: pen.retype(story, ChangeType.RUMOR, None))
     (brief,) = await services.replay(

@@ -1,8 +1,13 @@
 """What reaches the brief, and what stays out of it."""
 
+import pytest
+
 from signalforge import demo
+from signalforge_lab.stand_ins import news
 from signalforge_shared.domain.ledger import ChangeType
-from tests.support.pipeline import codes, filler_stories, line, titles
+from tests.support.backend import eventually
+from tests.support.items import make_item, store_items
+from tests.support.pipeline import WORDS_ONLY, codes, filler_stories, line, titles
 
 QUAKE = "Earthquake strikes Veldmark coast, killing 12 people"
 QUAKE_TEXT = (
@@ -15,6 +20,26 @@ OTHERS = [
     "Halcyon Systems names Ines Marlow as finance chief",
     "Skarv Line orders electric ferries",
     "Fennel Institute publishes a language model",
+]
+A_FULL_BRIEF = [
+    "Hackers exploit critical flaw in Norvik gateways",
+    "EU fines Talmer $2 billion over adverts",
+    "Brightloom lays off 9,000 workers",
+    "Ransomware shuts hospitals in Oxmoor",
+    "Supreme Court strikes down encryption ban",
+    "Corvid recalls all phones after fires",
+    "FTC sues to block Lumen merger",
+    "Breach at Veltrix exposes 40 million passwords",
+    "Zenara releases open AI model that beats rivals",
+    "US bans chip exports to Caldoria",
+    "Cloud outage takes down banks worldwide",
+    "Pixmere files for bankruptcy",
+    "Orbex chief executive is ousted by board",
+    "Senate passes sweeping privacy law",
+    "Backdoor found in popular Linux library",
+    "Judge orders break-up of Sarnet",
+    "Spyware hits ministers' phones, researchers say",
+    "Russia blocks Whispr messenger",
 ]
 
 
@@ -74,8 +99,51 @@ async def test_a_rising_toll_is_an_escalation_with_what_was_known_before(service
     (story,) = second.stories
     assert (story.story_id, story.change_type) == (first.stories[0].story_id, "ESCALATION")
     assert story.last_reported.title == first.stories[0].title
-    assert [claim.facts[0].fact.value for claim in story.claims if claim.kind == "changed"] == [47]
-    assert not [claim for claim in first.stories[0].claims if claim.kind == "changed"]
+    assert [place.fact.value for place in story.headline.facts] == [47]
+    assert not [claim for claim in story.claims if claim.kind == "changed"]
+    assert not story.why_here
+
+
+async def test_developments_are_stored_with_their_items_and_whether_they_were_told(services):
+    worse = line(2, "wire", "Veldmark earthquake death toll rises to 47", QUAKE_TEXT[:46])
+    sale = line(2, "shop", "Save $270 on this graphics card")
+    await services.replay([*quake(), worse, sale, line(2, "late", QUAKE, QUAKE_TEXT)])
+    stored = await services.export("developments")
+    assert [
+        (d["change_type"], len(d["reports"]), d["told_on"], d["grade"] > 0) for d in stored
+    ] == [
+        ("NEW", 3, "2031-03-01", True),
+        ("ESCALATION", 1, "2031-03-02", True),
+        ("NEW", 1, None, False),
+    ]
+
+
+async def test_a_second_development_of_one_day_is_told_beside_the_headline(services):
+    worse = line(
+        1, "gazette", "Veldmark earthquake death toll rises to 47 as aftershock hits Tornby"
+    )
+    (brief,) = await services.replay([*quake(), worse | {"published": "2031-03-01T20:00:00Z"}])
+    (story,) = brief.stories
+    (changed,) = [claim for claim in story.claims if claim.kind == "changed"]
+    assert (story.change_type, story.title.raw) == ("NEW", worse["title"])
+    assert "12 people" in changed.text.raw
+
+
+async def test_a_lone_report_of_an_exploited_flaw_leads_widely_covered_trivia(services):
+    flaw = "Hackers exploit critical zero-day in Norvik VPN gateways, patch now"
+    trailer = [
+        line(1, "screen", "Moonhollow season two gets its first trailer"),
+        line(1, "reel", "Watch the first trailer for Moonhollow season two"),
+        line(1, "couch", "The Moonhollow season two trailer is here"),
+        line(1, "pixel", "First Moonhollow trailer shows off season two"),
+    ]
+    (brief,) = await services.replay([*trailer, line(1, "packet", flaw)])
+    assert (titles(brief)[0], brief.stories[0].must_know) == (flaw, True)
+
+
+async def test_a_publisher_that_is_named_in_a_headline_is_not_the_source_itself(services):
+    (brief,) = await services.replay([line(1, "halcyon", "Halcyon buys Brightloom for $2 billion")])
+    assert "source itself" not in brief.stories[0].analysis.raw
 
 
 async def test_the_next_launch_is_a_new_story_and_a_late_report_of_the_last_is_not(services):
@@ -136,24 +204,18 @@ async def test_copies_and_aggregators_are_not_independent_sources(services):
     assert [(story.publishers, len(story.sources)) for story in brief.stories] == [(2, 5)]
 
 
-async def test_an_untold_change_is_carried_only_if_its_coverage_grows(services):
-    popular = [
-        copy
-        | {
-            "id": copy["id"] + "b",
-            "url": copy["url"].replace("paper", "rival"),
-            "title": " ".join(reversed(copy["title"].split())),
-        }
-        for copy in filler_stories(1, 16)
+async def test_an_untold_development_is_carried_only_if_its_coverage_grows(services):
+    bigger = [line(1, f"paper{n}", title) for n, title in enumerate(A_FULL_BRIEF)]
+    small = [line(1, "harbour", OTHERS[3]), line(1, "orbit", OTHERS[0])]
+    later = [
+        line(2, "wire", "Electric ferries are ordered by Skarv Line"),
+        line(2, "copy", OTHERS[0]),
     ]
-    small = [line(1, "harbour", QUAKE, QUAKE_TEXT), line(1, "orbit", OTHERS[0])]
-    later = [quake(2)[1], line(2, "copy", OTHERS[0])]
-    first, second = await services.replay([*filler_stories(1, 16), *popular, *small, *later])
-    assert len(first.stories) == 15
-    assert QUAKE not in titles(first)
-    assert [(story.change_type, "Veldmark" in story.title.raw) for story in second.stories] == [
-        ("NEW", True)
-    ]
+    first, second = await services.replay([*bigger, *small, *later])
+    assert len(first.stories) == 15 and OTHERS[3] not in titles(first)
+    (story,) = second.stories
+    assert (story.change_type, "Skarv" in story.title.raw) == ("NEW", True)
+    assert "missed an earlier brief" in story.why_here.raw
 
 
 async def test_interests_raise_and_lower_but_never_filter(services):
@@ -234,6 +296,65 @@ async def test_chinese_news_is_grouped_and_its_numbers_are_facts(services):
     assert [story.publishers for story in brief.stories] == [2, 1]
     assert 32_000_000_000 in [place.fact.value for place in brief.stories[0].headline.facts]
     assert "3 則報導" in brief.summary
+
+
+async def test_one_event_in_three_languages_is_one_story_under_an_english_headline(services):
+    services.backend.configure('timezone = "UTC"\n')
+    polish = line(
+        1,
+        "kurier",
+        "Trzęsienie ziemi u wybrzeży Veldmarku. Zginęło 12 osób",
+        "W poniedziałek trzęsienie ziemi nawiedziło wybrzeże w pobliżu Tornby i zniszczyło port.",
+    )
+    chinese = line(
+        1,
+        "lian",
+        "Veldmark沿海發生地震 12人喪生",
+        "週一的強震襲擊沿海地區，造成12人死亡，港口全毀。",
+    )
+    (brief,) = await services.replay([polish, chinese, *quake(), line(1, "orbit", OTHERS[0])])
+    assert (len(brief.stories), codes(brief)) == (2, [])
+    (story,) = [each for each in brief.stories if each.title.raw != OTHERS[0]]
+    assert "arthquake" in story.title.raw
+    assert len({each["story_id"] for each in await services.export("decisions")}) == 2
+
+
+async def test_without_the_multilingual_model_foreign_news_still_comes(services, tmp_path):
+    services.backend.configure(f'[curator]\nmultilingual_model = "{tmp_path}"\n')
+    (brief,) = await services.replay([line(1, "lian", "海鷗颱風逼近 東部鐵路明天停駛")])
+    assert (len(brief.stories), codes(brief)) == (1, ["no_embeddings"])
+
+
+async def test_after_a_change_of_model_earlier_items_are_embedded_in_the_background(pipeline):
+    await store_items(pipeline.admin, [make_item(title) for title in OTHERS])
+    async with pipeline.running("curator", "editor", "validator"):
+        await pipeline.close()
+    count = "SELECT count(*) FROM embeddings"
+    assert await pipeline.admin.fetchval(count) == 0
+    pipeline.backend.configure('timezone = "UTC"\n')
+    pipeline.backend.scheduled = True
+    async with pipeline.running("curator"):
+        await eventually(lambda: pipeline.admin.fetchval(f"SELECT ({count}) = {len(OTHERS)}"))
+
+
+async def test_a_flood_of_near_identical_reports_is_one_story(services):
+    (brief,) = await services.replay(news.flood(300))
+    assert len(brief.stories) == 1
+    assert len({each["story_id"] for each in await services.export("decisions")}) == 1
+
+
+async def test_a_brief_comes_although_the_users_weights_cannot_be_read(services):
+    services.configure(curator='weights = "/nowhere/weights.json"')
+    (brief,) = await services.replay(quake())
+    assert "Cannot read curator.weights" in brief.degraded[0].message
+
+
+@pytest.mark.parametrize("embeddings", ["", WORDS_ONLY])
+async def test_a_handful_of_unrelated_headlines_stay_apart(services, embeddings):
+    services.backend.configure(embeddings)
+    await services.replay([line(1, f"paper{n}", title) for n, title in enumerate(A_FULL_BRIEF)])
+    stories = {each["story_id"] for each in await services.export("decisions")}
+    assert len(stories) == len(A_FULL_BRIEF)
 
 
 async def test_a_second_curator_is_a_safe_standby(services):

@@ -47,7 +47,10 @@ CANNOT = {
         *writes(*LEDGER, *BRIEFS, "materials", "drafts"),
         *reads(*LEDGER, "story_entries"),
     ],
-    "curator": [*writes(*ITEMS, *BRIEFS, "drafts"), "SELECT cursor FROM sources"],
+    "curator": [
+        *writes(*ITEMS, *BRIEFS, "drafts", "told_developments"),
+        "SELECT cursor FROM sources",
+    ],
     "editor": [
         *writes(*ITEMS, *LEDGER, *BRIEFS, "materials"),
         *reads(*ITEMS, *LEDGER, "versioned_items", "story_entries"),

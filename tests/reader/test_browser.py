@@ -100,10 +100,11 @@ async def test_why_explains_an_article(page, served):
 async def test_markup_stays_text_and_chinese_is_spoken(page, served, configure):
     configure(language="zh-Hant")
     await visit(page, served, lineage="odd")
-    await expect(page.locator("h3").first).to_contain_text("<script src=x>")
+    headline = page.locator("h3", has_text="<script src=x>")
+    await expect(headline).to_have_count(1)
     await expect(page.locator("main iframe, main script, main [onload]")).to_have_count(0)
     await expect(page.locator("html")).to_have_attribute("lang", "zh-Hant")
-    await page.locator("h3 .cite").first.click()
+    await headline.locator(".cite").click()
     await expect(page.locator("dialog")).to_contain_text("<iframe onload=")
     await expect(page.locator("dialog iframe, dialog script, dialog [onload]")).to_have_count(0)
 

@@ -11,8 +11,8 @@ from signalforge.home import Home
 from signalforge_agent import check, spending
 from signalforge_agent.failures import ModelError
 from signalforge_agent.policies import Policies
-from signalforge_curator.local import weights
-from signalforge_curator.search.embedder import Embedder, ModelUnavailableError
+from signalforge_curator.learned import weights
+from signalforge_curator.understanding.embedders import Embedder, ModelUnavailableError
 from signalforge_reader.queries import operations
 from signalforge_shared.config.curator import NO_EMBEDDINGS
 from signalforge_shared.config.settings import Settings
@@ -81,14 +81,19 @@ async def _stack(home: Home, settings: Settings) -> AsyncIterator[Finding]:
 async def _embeddings(home: Home, settings: Settings) -> AsyncIterator[Finding]:
     name = settings.curator.embedding_model
     try:
-        if name != NO_EMBEDDINGS:
-            await asyncio.to_thread(Embedder, name)
-        yield True, f"Embedding model: {name}"
+        embedder = None if name == NO_EMBEDDINGS else await asyncio.to_thread(Embedder, name)
     except ModelUnavailableError as error:
         yield (
             False,
             f"Embedding model {name}: it cannot be loaded, so words alone will be used. {error}",
         )
+        return
+    trained_with = weights.load(settings.curator.weights).same_story.embedder
+    if embedder and trained_with and not trained_with.is_that_of(embedder.fingerprint):
+        caveat = f"the weights were trained with {trained_with.name}, so expect worse grouping"
+        yield True, f"Embedding model: {name}, but {caveat}"
+    else:
+        yield True, f"Embedding model: {name}"
 
 
 async def _models(home: Home, settings: Settings) -> AsyncIterator[Finding]:

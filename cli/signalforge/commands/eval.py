@@ -8,23 +8,33 @@ from typing import Annotated, Any
 
 import typer
 
-from signalforge import scratch, stack, terminal
+from signalforge import exports, scratch, stack, terminal
 from signalforge.commands.options import JsonOption
 from signalforge.home import Home
-from signalforge_lab import evaluation, tables
+from signalforge_lab import brief_scores, evaluation, events, tables
+from signalforge_lab.brief_scores import BriefReport
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.evaluation import Report
+from signalforge_lab.events import Event
 from signalforge_reader.queries import operations
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
+from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.domain.drafts import LOCAL_JUDGE
 from signalforge_shared.errors import BadInputError
 
 
 def command(
     file: Annotated[
-        Path, typer.Argument(help='A replay file whose lines have a "story" or a "change_type".')
+        Path,
+        typer.Argument(
+            help='A replay file. Its lines have a "story" or a "change_type", or see --events.'
+        ),
     ],
+    events_file: Annotated[
+        Path | None,
+        typer.Option("--events", help="The file's labelled events, to score the briefs against."),
+    ] = None,
     within_day: Annotated[
         bool, typer.Option(help="The labels do not link one day to another.")
     ] = False,
@@ -38,24 +48,32 @@ def command(
     as_json: JsonOption = False,
 ) -> None:
     """Run the curator on a labelled file, in a scratch lineage and without the labels, and score
-    what it decided."""
+    what it decided, or with --events the briefs that it leads to."""
     home, corpus = Home.locate(), Corpus.read(file, within_day=within_day)
-    if not corpus.stories and not corpus.changes:
-        raise BadInputError(f'No line of {file} has a "story" or a "change_type" to score against.')
+    listed = events.read_for(events_file, corpus.dates) if events_file else None
+    if not listed and not corpus.stories and not corpus.changes:
+        raise BadInputError(
+            f'No line of {file} has a "story" or a "change_type" to score against. '
+            "If its labels are a file of events, name that with --events."
+        )
     overrides: dict[str, Any] = {}
     if settings:
         text = loading.read_text(settings)
         loading.parse(text, Settings, name=str(settings))
         overrides = tomllib.loads(text)
     overrides["models"] = curators(loading.override(home.settings(), overrides), judge)
-    report = stack.run(_evaluate(home, corpus, overrides, keep))
-    print(
-        report.model_dump_json(indent=2) if as_json else terminal.inert("\n".join(_lines(report)))
-    )
+    report: Report | BriefReport
+    if listed:
+        report = stack.run(_score_briefs(home, corpus, listed, overrides, keep))
+        lines = _brief_lines(report)
+    else:
+        report = stack.run(_evaluate(home, corpus, overrides, keep))
+        lines = _lines(report)
+    print(report.model_dump_json(indent=2) if as_json else terminal.inert("\n".join(lines)))
 
 
 def curators(settings: Settings, judge: str | None) -> list[dict[str, Any]]:
-    """The models to measure. None of them edits, since no brief is read."""
+    """The models to measure. None of them edits, so that only the curator is measured."""
     chosen = [model for model in settings.chain("curator") if judge in (None, model.model)]
     if judge not in (None, LOCAL_JUDGE) and not chosen:
         known = ", ".join([LOCAL_JUDGE, *(model.model for model in settings.chain("curator"))])
@@ -76,6 +94,29 @@ async def _evaluate(home: Home, corpus: Corpus, overrides: dict[str, Any], keep:
                 usd=sum(row.usd for row in spend),
                 seconds=seconds,
             )
+
+
+async def _score_briefs(
+    home: Home, corpus: Corpus, listed: list[Event], overrides: dict[str, Any], keep: bool
+) -> BriefReport:
+    async with (
+        stack.open_stack(home, stack.PIPELINE) as running,
+        scratch.replayed(running, corpus, overrides, keep=keep) as lineage,
+    ):
+        exported = exports.lines(running.pool, exports.Kind.BRIEFS, lineage)
+        briefs = [Brief.model_validate_json(line) async for line in exported]
+    return brief_scores.report(briefs, listed, corpus)
+
+
+def _brief_lines(report: BriefReport) -> Iterator[str]:
+    figures = report.model_dump(exclude={"stories", "missed"})
+    yield from (f"{name:<20}{figure:.2f}" for name, figure in figures.items())
+    if wasted := [each for each in report.stories if each.verdict != "good"]:
+        yield "\nNot worth a line:"
+        yield from (f"  {each.date} {each.verdict:<6} {each.title[:100]}" for each in wasted)
+    if report.missed:
+        yield "\nMajor events that were not told in time:"
+        yield from (f"  {each}" for each in report.missed)
 
 
 def _lines(report: Report) -> Iterator[str]:

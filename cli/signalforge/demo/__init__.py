@@ -16,7 +16,8 @@ OVERRIDES = {
     "models": [],
     "interests": [],
     "invented": True,
-    "curator": {"embedding_model": NO_EMBEDDINGS, "weights": None},
+    # From words alone, a next step and a retelling look more alike, so it must be surer of a retelling.
+    "curator": {"embedding_model": NO_EMBEDDINGS, "weights": None, "continue_threshold": 0.75},
 }
 
 

@@ -1,4 +1,4 @@
-"""What the local judge costs: beside the embedding model alone, and as the ledger grows.
+"""What the local judge costs: for a day, beside its models alone, in a flood, and as the ledger grows.
 
 python -m signalforge_lab.benchmarks.replay CORPORA
 """
@@ -7,8 +7,9 @@ import functools
 import sys
 from pathlib import Path
 
-from signalforge_curator.search import profiles
-from signalforge_curator.search.embedder import Embedder
+from signalforge_collector import replay_file
+from signalforge_curator.understanding import appraisers, passages
+from signalforge_curator.understanding.embedders import Embedder
 from signalforge_lab.benchmarks import homes
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.stand_ins import news
@@ -16,14 +17,36 @@ from signalforge_lab.trial_home import TrialHome
 from signalforge_shared.config.curator import CuratorSettings
 
 _DAYS, _ITEMS_A_DAY, _DAYS_A_STEP = 90, 100, 15
+_ITEMS_OF_A_BUSY_DAY = 400
+_FLOOD = 3000
 
 
-def beside_embedding(home: TrialHome, file: Path) -> None:
-    passages = [profiles.passage(item) for day in Corpus.read(file).editions() for item in day]
-    embedder = Embedder(CuratorSettings().embedding_model)
-    alone = homes.seconds(lambda: embedder.embed(passages))
+def beside_the_models(home: TrialHome, file: Path) -> None:
+    items = [item for day in Corpus.read(file).editions() for item in day]
+    to_embed, to_appraise = ([*map(f, items)] for f in (passages.to_embed, passages.to_appraise))
+    embedder, appraiser = Embedder(CuratorSettings().embedding_model), appraisers.shipped().tuned
+    alone = homes.seconds(lambda: (embedder.embed(to_embed), appraiser.logits(to_appraise)))
     whole = homes.seconds(lambda: home.output("replay", file, "--lineage", "week"))
-    print(f"{len(passages)} items: embedding {alone:.0f} s, replay {whole:.0f} s", flush=True)
+    print(f"{len(items)} items: the models {alone:.0f} s, replay {whole:.0f} s", flush=True)
+
+
+def one_day(home: TrialHome, file: Path) -> None:
+    """From the command's start to the brief, so storing and editing are counted too."""
+    records = [record for _, record in replay_file.records(file)][:_ITEMS_OF_A_BUSY_DAY]
+    lines = home.write_lines("day.jsonl", [r | {"published": "2031-03-04"} for r in records])
+    taken = homes.seconds(lambda: home.output("replay", lines, "--lineage", "day"))
+    print(
+        f"A day of {len(records)} items, with the loading of the models: {taken:.1f} s", flush=True
+    )
+
+
+def flood(home: TrialHome) -> None:
+    lines = home.write_lines("flood.jsonl", news.flood(_FLOOD))
+    taken = homes.seconds(lambda: home.output("replay", lines, "--lineage", "flood"))
+    stories = {each["story_id"] for each in home.export("decisions", "flood")}
+    print(
+        f"{_FLOOD} near-identical reports made {len(stories)} stories in {taken:.0f} s", flush=True
+    )
 
 
 def growth(home: TrialHome) -> None:
@@ -45,5 +68,7 @@ def growth(home: TrialHome) -> None:
 
 if __name__ == "__main__":
     with homes.temporary() as trial, trial.up():
-        beside_embedding(trial, Path(sys.argv[1]) / "week-en.jsonl")
+        one_day(trial, Path(sys.argv[1]) / "week-tech.jsonl")
+        beside_the_models(trial, Path(sys.argv[1]) / "week-tech.jsonl")
+        flood(trial)
         growth(trial)

@@ -46,7 +46,7 @@ def require_enough(lines: Sequence[str]) -> None:
 
 def weights(interests: Sequence[Interest], verdicts: Sequence[Verdict]) -> dict[str, float]:
     """The user's own interests, and at zero the names that recur in their feedback."""
-    from signalforge_curator.search import profiles  # slow to load, and no trial needs it
+    from signalforge_curator.understanding import profiles  # slow to load, and no trial needs it
 
     own = {interest.topic: interest.weight for interest in interests}
     names = Counter(name for each in verdicts for name in profiles.names_in(each.title).values())

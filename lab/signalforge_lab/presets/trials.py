@@ -12,15 +12,15 @@ from typing import Any, Self, TypeVar
 
 from signalforge import scratch, stack
 from signalforge.home import Home
-from signalforge_curator.local import weights
-from signalforge_curator.search.embedder import Embedder, ModelUnavailableError
+from signalforge_curator.learned import weights
+from signalforge_curator.matching import scoring
 from signalforge_lab import evaluation, scores
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.presets.projects import LABELS, ORIGINAL, SETTINGS
-from signalforge_lab.training.rehearsal import Rehearsal, Stories
+from signalforge_lab.training import lessons, rehearsal
+from signalforge_lab.training.rehearsal import Ledger, Rehearsal
 from signalforge_reader.queries import briefs, operations, search
 from signalforge_shared.config import loading
-from signalforge_shared.config.curator import NO_EMBEDDINGS
 from signalforge_shared.config.models import Stage
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.domain.briefs import Brief
@@ -110,23 +110,15 @@ class Trial:
     def _local_grouping(self) -> Mapping[str, str | None]:
         curator = self._settings.curator
 
-        def rehearsal() -> Rehearsal:
-            try:
-                embedder = (
-                    None
-                    if curator.embedding_model == NO_EMBEDDINGS
-                    else Embedder(curator.embedding_model)
-                )
-            except ModelUnavailableError as error:
-                raise SignalForgeError(f"Cannot load the embedding model: {error}") from None
-            return Rehearsal.of(
-                self.corpus, embedder, multilingual=curator.embedding_is_multilingual
-            )
+        def rehearse() -> Rehearsal:
+            lesson = lessons.of_corpus(self.corpus)
+            return Rehearsal.of(lesson, rehearsal.models_for([lesson], curator))
 
-        network, stories = weights.load(curator.weights), Stories(curator)
-        for day in self._once("rehearsal", rehearsal).days(curator):
-            stories.decide(day, lambda pairs, _: network.same_event(pairs.features))
-        return stories.of_item
+        trained = weights.load(curator.weights)
+        ledger = Ledger(curator, trained.types)
+        for day in self._once("rehearsal", rehearse).days(curator):
+            ledger.decide(day, scoring.scorers(trained.same_development, trained.same_story))
+        return ledger.stories
 
     def _with_model(self, stage: Stage) -> dict[str, Any]:
         policies = {file.stem: file.read_text("utf-8") for file in Path().glob("*.md")}

@@ -63,3 +63,19 @@ def days(count: int, items_a_day: int, *, seed: int = 0) -> Iterator[dict[str, A
                     "text": f"The report names {own}. It says {detail}.",
                     "story": story,
                 }
+
+
+def flood(count: int) -> Iterator[dict[str, Any]]:
+    """Lines of a replay file: one wire report, as many outlets reword it a little."""
+    chance = random.Random(0)
+    for number in range(count):
+        hits = chance.choice(("strikes", "hits", "shakes", "rocks"))
+        quake = chance.choice(("Earthquake", "Strong earthquake", "Powerful quake"))
+        who = chance.choice(("officials", "rescuers", "the authorities", "police"))
+        yield {
+            "id": f"flood-{number}",
+            "published": "2030-01-01T12:00:00Z",
+            "url": f"https://outlet{number}.example/quake",
+            "title": f"{quake} {hits} Veldmark coast, killing 12 people",
+            "text": f"An earthquake near Tornby killed 12 people on Monday, {who} said.",
+        }

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from signalforge_curator.local.network import Matrix, Network
+from signalforge_curator.learned.network import Matrix, Network
 from signalforge_shared.errors import SignalForgeError
 
 _DIGITS = 5
@@ -29,6 +29,10 @@ def fit(
     except ImportError:
         raise SignalForgeError("Training needs scikit-learn: pip install scikit-learn.") from None
 
+    # A truth between 0 and 1 is an example of each answer, weighed accordingly.
+    examples, answers = np.vstack([examples, examples]), np.repeat([True, False], len(truth))
+    weights = np.concatenate([weights * truth, weights * (1 - truth)])
+    examples, answers, weights = (each[weights > 0] for each in (examples, answers, weights))
     centre, spread = examples.mean(axis=0), examples.std(axis=0) + 1e-3
     fitted = []
     for seed in range(members):
@@ -36,7 +40,7 @@ def fit(
             (units,), alpha=penalty, max_iter=epochs, random_state=seed, learning_rate_init=0.003
         )
         with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-            network.fit((examples - centre) / spread, truth > 0.5, weights / weights.mean())
+            network.fit((examples - centre) / spread, answers, weights / weights.mean())
         fitted.append(network)
     hidden = np.hstack([each.coefs_[0] for each in fitted]) / spread[:, None]
     bias = np.hstack([each.intercepts_[0] for each in fitted]) - centre @ hidden

@@ -2,6 +2,7 @@
 
 import datetime
 
+from signalforge_curator import storage
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Pool, transaction
 from signalforge_shared.store import editions
@@ -9,7 +10,6 @@ from signalforge_shared.store.lineages import DEFAULT
 
 # After days off, the brief waits this long for the collector to catch up.
 _PATIENCE = datetime.timedelta(minutes=10)
-_LAST_CLOSE = "SELECT max(close_requested_at) FROM editions WHERE lineage = $1"
 
 
 def latest_close(now: datetime.datetime, settings: Settings) -> datetime.datetime:
@@ -30,28 +30,20 @@ class Schedule:
 
     async def keep(self, settings: Settings, now: datetime.datetime) -> None:
         """Close the edition if it is the first, or if none was closed since `publish_at`."""
-        last = await self._pool.fetchval(_LAST_CLOSE, DEFAULT)
+        last = await storage.editions.last_close(self._pool, DEFAULT)
         if not settings.sources or (last and last >= latest_close(now, settings)):
             self._due_since = None
             return
         self._due_since = self._due_since or now
-        round_ = await self._pool.fetchrow(
-            """
-            SELECT count(*) FILTER (WHERE requested_at IS NULL AND next_try_at > now()) AS visited,
-                   count(last_success_at) AS answered
-            FROM sources WHERE lineage = $1 AND id = ANY($2)
-            """,
-            DEFAULT,
-            list(settings.watchlist),
+        watched = list(settings.watchlist)
+        visited, answered = await storage.editions.visited_and_answered(
+            self._pool, DEFAULT, watched
         )
-        assert round_
-        collected = (
-            round_["visited"] == len(settings.watchlist) or now - self._due_since > _PATIENCE
-        )
+        collected = visited == len(watched) or now - self._due_since > _PATIENCE
         # A first brief with no source behind it would only stand in the way of a real one.
-        if collected and (last or round_["answered"]):
+        if collected and (last or answered):
             async with transaction(self._pool) as connection:
                 # A standby curator, or `run`, may have closed it since we looked.
                 await editions.hold_open(connection, DEFAULT)
-                if await connection.fetchval(_LAST_CLOSE, DEFAULT) == last:
+                if await storage.editions.last_close(connection, DEFAULT) == last:
                     await editions.request_close(connection, DEFAULT)

@@ -7,13 +7,14 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 
-from signalforge_curator import sitting
+from signalforge_curator import look_back, storage
 from signalforge_curator.closing import freezing
-from signalforge_curator.memory import Memory
+from signalforge_curator.judges import chain
+from signalforge_curator.look_back import LookBack
+from signalforge_curator.profile_cache import ProfileCache
 from signalforge_curator.schedule import Schedule
-from signalforge_curator.search.shelf import Embedders, Shelf
+from signalforge_curator.understanding.loading import Loader
 from signalforge_shared.bus.service import Service
-from signalforge_shared.config.curator import NO_EMBEDDINGS
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Connection, transaction
 from signalforge_shared.domain.editions import Edition
@@ -23,6 +24,8 @@ from signalforge_shared.store.lineages import DEFAULT
 
 _SCHEDULE_SECONDS = 10
 _PAGE_CHECK_SECONDS = 60
+_REREAD_SECONDS = 600
+_REREAD_AT_ONCE = 100
 _REST_SECONDS = 60  # before judges that could not finish a sealed edition are tried again
 _LONG_REST_SECONDS = 1800  # before a model that left items undecided works ahead again
 
@@ -34,6 +37,7 @@ async def wire(service: Service) -> None:
     if service.scheduled:
         service.every(_SCHEDULE_SECONDS, curator.keep_schedule)
         service.every(_PAGE_CHECK_SECONDS, curator.work_ahead)
+        service.every(_REREAD_SECONDS, curator.reread)
 
 
 class Curator:
@@ -42,8 +46,8 @@ class Curator:
         self._pool = service.pool
         self._config_file = service.config.path
         self._schedule = Schedule(service.pool)
-        self._embedders = Embedders()
-        self._shelves: dict[bool, Shelf] = {}  # the user's, and the latest other lineage's
+        self._loader = Loader()
+        self._caches: dict[str, ProfileCache] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._rests: defaultdict[tuple[int, str], float] = defaultdict(float)
 
@@ -53,22 +57,28 @@ class Curator:
         )
 
     async def study(self, event: ItemCollected) -> None:
-        """Embed items now, which spreads the cost over the day."""
+        """Run the models on items now, which spreads their cost over the day."""
         settings = await self._service.settings(event.lineage)
         async with self._turns[event.lineage]:
-            rows = await self._pool.fetch(
-                """
-                SELECT item_id, max(version) AS version FROM item_versions v
-                WHERE item_id = ANY($1) AND NOT EXISTS (
-                    SELECT FROM decisions d WHERE (d.item_id, d.version) = (v.item_id, v.version)
-                )
-                GROUP BY item_id
-                """,
-                event.item_ids,
-            )
-            if rows:
-                shelf = await self._shelf(event.lineage, settings)
-                await shelf.stock(self._pool, [(row["item_id"], row["version"]) for row in rows])
+            if versions := await storage.inbox.undecided(self._pool, event.item_ids):
+                cache = self._cache(event.lineage)
+                await cache.add(self._pool, settings.curator, versions)
+                await cache.complete(self._pool, versions)
+
+    async def reread(self) -> None:
+        """Run the models on earlier items that lack their results, as after a change of model.
+
+        It lets go of the lineage between small batches, so a close never waits long.
+        """
+        settings, cache = await self._service.settings(DEFAULT), self._cache(DEFAULT)
+        async with self._turns[DEFAULT]:
+            decided = await look_back.decided(self._pool, DEFAULT, settings)
+            if decided:
+                await cache.add(self._pool, settings.curator, list(decided))
+        lacking = cache.incomplete()
+        for start in range(0, len(lacking), _REREAD_AT_ONCE):
+            async with self._turns[DEFAULT]:
+                await cache.complete(self._pool, lacking[start : start + _REREAD_AT_ONCE])
 
     async def work_ahead(self) -> None:
         """A model takes a page once it is full or has waited. The local judge waits for the close."""
@@ -82,12 +92,8 @@ class Curator:
             edition = unfinished[0]
             if self._is_resting(edition) or not await _page_is_due(connection, edition, settings):
                 return
-            memory = await Memory.load(
-                connection, await self._shelf(DEFAULT, settings), edition, settings
-            )
-            await sitting.work_ahead(
-                connection, memory, sitting.chain(settings, self._config_file)[0]
-            )
+            in_view = await LookBack.load(connection, self._cache(DEFAULT), edition, settings)
+            await chain.work_ahead(connection, in_view, chain.of(settings, self._config_file)[0])
             if await _page_is_due(connection, edition, settings):
                 self._rests[edition.id, edition.state] = time.monotonic() + _LONG_REST_SECONDS
 
@@ -115,24 +121,24 @@ class Curator:
         ]
 
     async def _finish(self, connection: Connection, edition: Edition, settings: Settings) -> None:
-        shelf = await self._shelf(edition.lineage, settings)
-        memory = await Memory.load(connection, shelf, edition, settings)
-        if await sitting.finish(connection, memory, sitting.chain(settings, self._config_file)):
-            words_only = not shelf.embedder and settings.curator.embedding_model != NO_EMBEDDINGS
-            await freezing.freeze(connection, memory, lacks_embeddings=words_only)
+        cache = self._cache(edition.lineage)
+        in_view = await LookBack.load(connection, cache, edition, settings)
+        if await chain.finish(connection, in_view, chain.of(settings, self._config_file)):
+            await freezing.freeze(connection, in_view, cache.missing_models)
         else:
             self._rests[edition.id, edition.state] = time.monotonic() + _REST_SECONDS
 
     def _is_resting(self, edition: Edition) -> bool:
         return time.monotonic() < self._rests.get((edition.id, edition.state), 0)
 
-    async def _shelf(self, lineage: str, settings: Settings) -> Shelf:
-        embedder = await self._embedders.get(settings.curator.embedding_model)
-        shelf = self._shelves.get(lineage == DEFAULT)
-        wanted = (lineage, embedder, settings.curator.embedding_is_multilingual)
-        if not shelf or (shelf.lineage, shelf.embedder, shelf.multilingual) != wanted:
-            shelf = self._shelves[lineage == DEFAULT] = Shelf(lineage, embedder, settings.curator)
-        return shelf
+    def _cache(self, lineage: str) -> ProfileCache:
+        """The user's is kept, and of the other lineages only the latest's."""
+        if lineage not in self._caches:
+            kept = {
+                name: cache for name, cache in self._caches.items() if DEFAULT in (name, lineage)
+            }
+            self._caches = kept | {lineage: ProfileCache(lineage, self._loader)}
+        return self._caches[lineage]
 
     @contextlib.asynccontextmanager
     async def _sole_writer(self, lineage: str) -> AsyncIterator[Connection | None]:
@@ -142,13 +148,5 @@ class Curator:
 
 
 async def _page_is_due(connection: Connection, edition: Edition, settings: Settings) -> bool:
-    due = await connection.fetchval(
-        """
-        SELECT count(*) >= $2 OR min(seen_at) < now() - $3::interval
-        FROM waiting_items($1) JOIN item_versions USING (item_id, version)
-        """,
-        edition.id,
-        settings.curator.page_size,
-        datetime.timedelta(minutes=settings.curator.page_wait_minutes),
-    )
-    return bool(due)
+    wait = datetime.timedelta(minutes=settings.curator.page_wait_minutes)
+    return await storage.inbox.page_is_due(connection, edition.id, settings.curator.page_size, wait)

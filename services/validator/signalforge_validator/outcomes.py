@@ -1,9 +1,9 @@
 """The three ends of a draft, each committed with its event."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 from signalforge_shared.database.connections import Connection
-from signalforge_shared.domain.briefs import BriefStory
+from signalforge_shared.domain.briefs import Brief, BriefStory
 from signalforge_shared.domain.drafts import Fault, Submission
 from signalforge_shared.domain.materials import Materials
 from signalforge_shared.events import BriefPublished, BriefRejected, EditionFailed
@@ -31,6 +31,15 @@ async def publish(
             for rank, story in enumerate(brief.stories, 1)
         ],
     )
+    await transaction.execute(
+        """
+        INSERT INTO told_developments (development_id, edition_id, lineage)
+        SELECT DISTINCT development_id, $1::bigint, lineage FROM development_items
+        WHERE entry_id = ANY($2)
+        """,
+        edition_id,
+        list(_entries_told(brief, materials)),
+    )
     await transaction.execute("UPDATE editions SET state = 'published' WHERE id = $1", edition_id)
     await outbox.emit(transaction, BriefPublished(lineage=lineage, edition_id=edition_id))
 
@@ -56,6 +65,15 @@ async def fail(transaction: Connection, materials: Materials, cause: str) -> Non
     await outbox.emit(
         transaction, EditionFailed(lineage=materials.lineage, edition_id=materials.edition_id)
     )
+
+
+def _entries_told(brief: Brief, materials: Materials) -> Iterator[int]:
+    """Each story's headlined development, and any other whose report it cites."""
+    offered = {story.story_id: story for story in materials.stories}
+    for story in brief.stories:
+        known = offered[story.story_id]
+        cited = {known.item_ids[0], *(claim.item_id for claim in (story.headline, *story.claims))}
+        yield from (entry.id for entry in known.changes if entry.item_id in cited)
 
 
 def _terms(story: BriefStory) -> list[str]:

@@ -59,7 +59,7 @@ class BriefStory(Record):
     """Why it matters or, from the local editor, why it was ranked here."""
     analysis_kind: Literal["analysis", "ranking"] = "ranking"
     why_here: Untrusted = Untrusted()
-    """Why it was ranked here, whoever the editor was."""
+    """What of the user's or of its history put it here. Empty if its news alone did."""
     watch: Untrusted = Untrusted()
     publishers: int
     sources: tuple[Source, ...]

@@ -6,9 +6,6 @@ from enum import StrEnum
 from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
 
-SLIGHT = 0.35
-"""The importance of a change that barely moves its story."""
-
 
 class ChangeType(StrEnum):
     NEW = "NEW"
@@ -46,14 +43,6 @@ class LedgerEntry(Record):
     judge: str
 
 
-_PRECEDENCE = (
-    ChangeType.REVERSAL,
-    ChangeType.RESOLUTION,
-    ChangeType.CONFIRMATION,
-    ChangeType.ESCALATION,
-    ChangeType.UPDATE,
-    ChangeType.RUMOR,
-)
 _SETTLING = (ChangeType.NEW, ChangeType.CONFIRMATION, ChangeType.REVERSAL, ChangeType.RESOLUTION)
 
 
@@ -63,11 +52,14 @@ def is_unsettled(changes: Iterable[ChangeType]) -> bool:
     return ChangeType.RUMOR in seen and seen.isdisjoint(_SETTLING)
 
 
-def story_type(changes: Iterable[ChangeType], *, first_edition: bool) -> ChangeType:
-    """A story's type in an edition, from its entries in that edition."""
-    seen = set(changes)
-    if first_edition:
-        return ChangeType.RUMOR if is_unsettled(seen) else ChangeType.NEW
-    if ChangeType.NEW in seen:  # a newer story was merged into it
-        seen.add(ChangeType.UPDATE)
-    return next((each for each in _PRECEDENCE if each in seen), ChangeType.NO_MATERIAL_CHANGE)
+def as_the_reader_meets_it(change: ChangeType, *, told_before: bool) -> ChangeType:
+    """A story's type in a brief, from that of its headlined development.
+
+    Nothing is an update or a reversal to a reader who never heard of the story, and nothing is new
+    to one who has.
+    """
+    if change in (ChangeType.RUMOR, ChangeType.NO_MATERIAL_CHANGE):
+        return change
+    if not told_before:
+        return ChangeType.NEW
+    return ChangeType.UPDATE if change == ChangeType.NEW else change

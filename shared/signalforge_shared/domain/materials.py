@@ -12,8 +12,10 @@ from signalforge_shared.domain.record import Record
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.untrusted import Untrusted
 
-HeldBack = Literal["no_material_change", "shopping", "round_up", "same_event", "muted", "rank"]
-"""Why a story was not offered to the editor."""
+HeldBack = Literal[
+    "no_material_change", "shopping", "round_up", "minor", "same_event", "muted", "rank"
+]
+"""Why a story was not offered to the editor. Only editions before schema 10 have `same_event`."""
 
 
 class Degradation(Record):
@@ -58,15 +60,13 @@ class StoryMaterials(Record):
     score: float
     reasons: tuple[RankReason, ...] = ()
     publishers: int
-    """Independent publishers among its items in this edition."""
+    """Independent publishers among the reports of its developments."""
     independent: tuple[str, ...] = ()
     """Their names."""
     item_ids: tuple[str, ...]
-    """The attached items, which alone may be cited for it. The first has its latest state."""
-    angle_of: str | None = None
-    """A story ranked above it that is about the same event. The two are never both must-know."""
+    """The attached items, which alone may be cited for it. The first gives its headline."""
     changes: tuple[LedgerEntry, ...]
-    """The material changes that no brief has carried, oldest first."""
+    """The developments to tell, oldest first, each under its clearest report."""
     last_reported: Reported | None = None
 
 

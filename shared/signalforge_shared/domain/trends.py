@@ -1,4 +1,4 @@
-"""A trend: a theme that recurs over days in stories too small to lead."""
+"""A trend: a theme that more and more separate stories share."""
 
 import datetime
 from typing import Literal

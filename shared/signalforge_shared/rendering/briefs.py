@@ -7,7 +7,7 @@ from signalforge_shared.domain.briefs import Brief, BriefStory, Claim, Source
 from signalforge_shared.domain.drafts import LOCAL_JUDGE, DraftClaim, DraftStory, Submission
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
-from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.ledger import ChangeType, as_the_reader_meets_it
 from signalforge_shared.domain.materials import Materials, StoryMaterials
 from signalforge_shared.rendering import phrases, placeholders, reasons
 from signalforge_shared.rendering.phrases import Phrases
@@ -84,7 +84,7 @@ class _Renderer:
             self.items[id] for id in dict.fromkeys([*cited, *known.item_ids]) if id in self.items
         ]
         headline = self.attributed(drafted.headline, known.story_id)
-        why_here = Untrusted(reasons.why_here(known, items, self.materials, self.say))
+        ranking = Untrusted(reasons.ranking(known, items, self.materials, self.say))
         return BriefStory(
             story_id=known.story_id,
             title=self.claim(drafted.headline, known.story_id).text,
@@ -92,9 +92,9 @@ class _Renderer:
             must_know=drafted.must_know,
             headline=headline,
             claims=tuple(self.attributed(claim, known.story_id) for claim in told),
-            analysis=drafted.analysis or why_here,
+            analysis=drafted.analysis or ranking,
             analysis_kind="analysis" if drafted.analysis else "ranking",
-            why_here=why_here,
+            why_here=Untrusted(reasons.why_here(known, self.say)),
             watch=drafted.watch,
             publishers=known.publishers,
             sources=tuple(map(_source, items)),
@@ -126,8 +126,12 @@ class _Renderer:
         )
 
     def _change_shown(self, claim: DraftClaim, story_id: str) -> ChangeType | None:
-        changes = reversed(self.stories[story_id].changes)
-        return next((each.change_type for each in changes if each.item_id == claim.item_id), None)
+        story = self.stories[story_id]
+        for change in reversed(story.changes):
+            if change.item_id == claim.item_id:
+                told_before = story.last_reported is not None
+                return as_the_reader_meets_it(change.change_type, told_before=told_before)
+        return None
 
 
 def _source(item: Item) -> Source:

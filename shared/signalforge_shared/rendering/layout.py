@@ -74,10 +74,12 @@ def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
     if happened := [_sentence(claim) for claim in story.claims if claim.kind == "happened"]:
         yield _block("text", Run(say("space").join(happened)))
     changed = [claim for claim in story.claims if claim.kind == "changed"]
-    if changed and changed[-1].text == story.title:  # the headline has just said it
+    if changed and changed[-1].text == story.title:  # as in briefs stored by schema 9
         changed.pop()
     if changed:
-        yield _block("bullet", Run(say("what_changed"), "label"))
+        yield _block(
+            "bullet", Run(say("what_changed" if story.last_reported else "also_happened"), "label")
+        )
         yield from (_block("subbullet", Run(_sentence(claim))) for claim in changed)
     if before := story.last_reported:
         yield _bullet(say.date("before", before.date), Run(before.title.raw), say=say)

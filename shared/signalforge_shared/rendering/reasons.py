@@ -3,23 +3,25 @@
 from collections.abc import Sequence
 
 from signalforge_shared.domain.items import Item
-from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import Materials, RankReason, StoryMaterials
 from signalforge_shared.rendering.phrases import Phrases
 
 _NAMED_PUBLISHERS = 3
 
 
-def why_here(
+def why_here(story: StoryMaterials, say: Phrases) -> str:
+    """Only what sets this story apart, so most stories have none."""
+    return say("space").join(filter(None, (_reason(reason, say) for reason in story.reasons)))
+
+
+def ranking(
     story: StoryMaterials, items: Sequence[Item], materials: Materials, say: Phrases
 ) -> str:
     """It stands in for analysis, so it holds no number: the count of publishers is a field."""
-    said = [_reason(reason, say) for reason in story.reasons]
-    if story.change_type != ChangeType.NEW:
-        said.append(say(f"why_{story.change_type}"))
+    said = [why_here(story, say)]
     if story.publishers > 1 or not any(each.code == "primary_source" for each in story.reasons):
         said.append(_coverage(story, items, materials, say))
-    return say("space").join(dict.fromkeys(filter(None, said)))
+    return say("space").join(filter(None, said))
 
 
 def _reason(reason: RankReason, say: Phrases) -> str:

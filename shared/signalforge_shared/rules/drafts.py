@@ -11,7 +11,6 @@ from signalforge_shared.rules import claims, prose
 from signalforge_shared.rules.evidence import Evidence
 
 MOST_STORIES = 15
-FEWEST_MUST_KNOW = 3
 MOST_MUST_KNOW = 5
 MOST_CLAIMS = 8
 LONGEST_LEAD = 5
@@ -59,20 +58,11 @@ def _outline_problems(draft: Draft, evidence: Evidence) -> Iterator[tuple[str, s
     if evidence.stories and not draft.stories:
         yield "stories", "The materials have news, so tell at least the must-know stories."
     flags = [story.must_know for story in draft.stories]
-    fewest = min(
-        FEWEST_MUST_KNOW, len({evidence.event_of(each.story_id) for each in draft.stories})
-    )
-    if not fewest <= sum(flags) <= MOST_MUST_KNOW:
-        yield "stories", f"Mark from {fewest} to {MOST_MUST_KNOW} stories as must-know."
+    if draft.stories and not 1 <= sum(flags) <= MOST_MUST_KNOW:
+        yield "stories", f"Mark from 1 to {MOST_MUST_KNOW} stories as must-know."
     for place in range(1, len(flags)):
         if flags[place] and not flags[place - 1]:
             yield f"stories[{place}].must_know", "Put the must-know stories first."
-    leading: set[str] = set()
-    for place, story in enumerate(draft.stories):
-        if story.must_know and story.story_id in evidence.stories:
-            if (event := evidence.event_of(story.story_id)) in leading:
-                yield f"stories[{place}].must_know", "Another must-know story is about this event."
-            leading.add(event)
     if len(draft.lead) > LONGEST_LEAD or (draft.stories and not draft.lead):
         yield "lead", f"Write a lead of 1 to {LONGEST_LEAD} sentences."
 
@@ -95,12 +85,13 @@ def _story_faults(story: DraftStory, field: str, evidence: Evidence) -> Iterator
 
     if len(story.claims) > MOST_CLAIMS:
         yield _structure(f"{field}.claims", f"Make at most {MOST_CLAIMS} claims a story.")
-    first_told = known.change_type == ChangeType.NEW and not known.last_reported
+    is_new = known.change_type == ChangeType.NEW and not known.last_reported
+    only_just_happened = is_new and len(known.changes) < 2
     for place, claim in enumerate(story.claims):
         at = f"{field}.claims[{place}]"
         if claim.kind == "headline":
             yield _structure(f"{at}.kind", 'A claim is of kind "happened" or "changed".')
-        elif claim.kind == "changed" and first_told:
+        elif claim.kind == "changed" and only_just_happened:
             yield _structure(f"{at}.kind", 'Nothing has changed in a new story: use "happened".')
         yield from claims.check(claim, story.story_id, evidence, at)
 

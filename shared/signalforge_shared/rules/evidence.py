@@ -86,11 +86,6 @@ class Evidence:
         """The items that may be cited for a story."""
         return [self.items[id] for id in self.stories[story_id].item_ids if id in self.items]
 
-    def event_of(self, story_id: str) -> str:
-        """The same for stories that are angles on one event."""
-        story = self.stories.get(story_id)
-        return story.angle_of if story and story.angle_of else story_id
-
     def facts_of(self, item: Item) -> list[Fact]:
         return self._facts_of[item.id, item.version]
 

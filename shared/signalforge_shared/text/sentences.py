@@ -58,5 +58,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
     if _TITLES.fullmatch(last.group()):
         return False
     if _SHORT_FORMS.fullmatch(last.group()) or _INITIALS.fullmatch(last.group()):
-        return following.lower() in FUNCTION_WORDS and following.istitle()
+        # A lone letter is the rest of the abbreviation, as in "U. S", unless it is a word itself.
+        is_word = len(following) > 1 or following in "AI"
+        return is_word and following.lower() in FUNCTION_WORDS and following.istitle()
     return True

@@ -118,7 +118,7 @@ FAULTS = [
     ),
     ("no_material_change", "stories[2].story_id", lambda d: d["stories"].append(quiet_story(d))),
     ("structure", "lead", lambda d: d.update(lead=[])),
-    ("structure", "stories", lambda d: d["stories"][1].update(must_know=False)),
+    ("structure", "stories", lambda d: [s.update(must_know=False) for s in d["stories"]]),
     ("structure", "stories[0].claims[0].kind", lambda d: claim(d).update(kind="changed")),
 ]
 

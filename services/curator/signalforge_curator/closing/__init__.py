@@ -1,1 +1,1 @@
-"""Closing an edition: what changed in each story, how they rank, trends, and the materials."""
+"""Step 5: freezing a decided edition into the materials of its brief."""

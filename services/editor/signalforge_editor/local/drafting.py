@@ -11,14 +11,15 @@ from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import StoryMaterials
 from signalforge_shared.rendering import placeholders
 from signalforge_shared.rules import Evidence, claims
-from signalforge_shared.rules.drafts import FEWEST_MUST_KNOW, MOST_STORIES
+from signalforge_shared.rules.drafts import MOST_STORIES
 from signalforge_shared.text import sentences as sentence_bounds
 from signalforge_shared.text import statements, words
 from signalforge_shared.text.spans import Span
 from signalforge_shared.untrusted import Untrusted
 
 _LEAD_STORIES = 3
-_SAME_CHANGE = 0.6
+_SAME_CHANGE = 0.7  # of a sentence's terms, if they have been said already
+_SAME_NEWS = 0.4  # of the headline's terms, in another item's title
 
 
 def write(evidence: Evidence, barred: Collection[str] = ()) -> tuple[Draft, int]:
@@ -32,12 +33,9 @@ def write(evidence: Evidence, barred: Collection[str] = ()) -> tuple[Draft, int]
             told.append(written)
         else:
             left_out += 1
-    # If a must-know story was left out, the next one takes its place.
-    events = {evidence.event_of(story.story_id) for story in told if story.must_know}
-    for place, each in enumerate(told):
-        if len(events) < FEWEST_MUST_KNOW and evidence.event_of(each.story_id) not in events:
-            events.add(evidence.event_of(each.story_id))
-            told[place] = each.model_copy(update={"must_know": True})
+    # If every must-know story was left out, the next one takes their place.
+    if told and not any(story.must_know for story in told):
+        told[0] = told[0].model_copy(update={"must_know": True})
     told.sort(key=lambda story: not story.must_know)
     leading = [story for story in told[:_LEAD_STORIES] if story.must_know]
     lead = (LeadClaim(**dict(story.headline), story_id=story.story_id) for story in leading)
@@ -60,6 +58,10 @@ def extract(kind: ClaimKind, item: Item, span: Span, evidence: Evidence) -> Draf
     )
 
 
+def _repeats(sentence: str, said: str) -> bool:
+    return words.share(words.terms(sentence), words.terms(said)) > _SAME_CHANGE
+
+
 @dataclass(frozen=True)
 class _Writer:
     known: StoryMaterials
@@ -70,26 +72,25 @@ class _Writer:
         headline = next(self._headlines(), None)
         if not headline:
             return None
-        changed = self._changed(headline) if self.known.last_reported else []
-        told = [claim.quote.raw for claim in (headline, *changed)]
+        changed = self._changed(headline)
         items = self.evidence.attached(self.known.story_id)
-        # What happened is what its headline says: an older item tells an earlier state.
+        # What happened is what its headline says, and not another development of the story.
         subject = words.terms(headline.quote.raw)
-        moved_on = self.known.last_reported or len(self.known.changes) > 2
         pool = [
             item
             for item in items
             if item.id == headline.item_id
-            or not moved_on
-            or words.share(subject, words.terms(item.title.raw)) >= 0.5
+            or words.share(subject, words.terms(item.title.raw)) >= _SAME_NEWS
         ]
-        chosen = (
-            self._claim("happened", s.item, s.span) for s in sentences.best(pool, items, told)
-        )
-        happened = itertools.islice(
-            filter(None, chosen),
-            3 if self.known.must_know and not changed else 1 + self.known.must_know,
-        )
+        told = [claim.quote.raw for claim in changed]
+        if before := self.known.last_reported:
+            told += [each.raw for each in (before.title, *before.claims)]
+        best = sentences.best(pool, items, headline.quote.raw, told)
+        happened: list[DraftClaim] = []
+        for sentence in itertools.islice(best, 2 if self.known.must_know else 1):
+            if not (claim := self._claim("happened", sentence.item, sentence.span)):
+                break  # the next sentence would lean on this one
+            happened.append(claim)
         return DraftStory(
             story_id=self.known.story_id,
             must_know=self.known.must_know,
@@ -112,15 +113,17 @@ class _Writer:
                     yield claim
 
     def _changed(self, headline: DraftClaim) -> list[DraftClaim]:
-        """The changes in order. Of two that say much the same, the headline's or the first stays."""
-        changed: list[DraftClaim] = []
-        changes = [each for each in self.known.changes if each.item_id in self.evidence.items]
-        most = 4 if self.known.must_know else 2
-        for change in sorted(changes, key=lambda c: (c.item_id != headline.item_id, -c.importance)):
-            item, quote = self.evidence.items[change.item_id], change.quote.raw
-            terms = words.terms(quote)
-            if any(
-                words.share(terms, words.terms(each.quote.raw)) > _SAME_CHANGE for each in changed
+        """The other developments in order, but none that the reader has just read or was told."""
+        said = [headline.quote.raw]
+        said += [self.known.last_reported.title.raw] if self.known.last_reported else []
+        changed = []
+        for change in self.known.changes:
+            item, quote = self.evidence.items.get(change.item_id), change.quote.raw
+            if not item or any(_repeats(quote, each) for each in said):
+                continue
+            # Under an item's old headline, only a model's quote from its text can tell what is new.
+            if item.id == headline.item_id and (
+                not self.known.last_reported or quote in item.title.raw
             ):
                 continue
             # A model's quote may be a fragment, so the sentence around it is told.
@@ -129,10 +132,11 @@ class _Writer:
                 for s in statements.in_wording(item.wording.raw)
                 if quote in s.text or s.text in quote
             )
-            if (span := next(around, None)) and (claim := self._claim("changed", item, span)):
+            span = next(around, None)
+            if span and span.text not in said and (claim := self._claim("changed", item, span)):
                 changed.append(claim)
-        order = [change.item_id for change in changes]
-        return sorted(changed[:most], key=lambda claim: order.index(claim.item_id))
+                said.append(span.text)
+        return changed
 
     def _claim(self, kind: ClaimKind, item: Item, span: Span) -> DraftClaim | None:
         claim = extract(kind, item, span, self.evidence)

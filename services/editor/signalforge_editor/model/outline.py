@@ -28,7 +28,6 @@ class Outline:
     def story(self, story: StoryMaterials, *, sources: int) -> str:
         notes = [story.change_type, f"{story.publishers} publishers"]
         notes += ["proposed as must-know"] * story.must_know
-        notes += [f"the same event as {self.handles.of(story.angle_of)}"] if story.angle_of else []
         notes += [
             f"interest {fences.quoted(r.subject)}"
             for r in story.reasons

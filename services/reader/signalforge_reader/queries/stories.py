@@ -4,11 +4,12 @@ import datetime
 from collections import Counter, defaultdict
 from decimal import Decimal
 
+from asyncpg import Record as Row
 from pydantic import AwareDatetime
 
 from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.briefs import BriefStory, Source
-from signalforge_shared.domain.ledger import ChangeType, story_type
+from signalforge_shared.domain.ledger import ChangeType, as_the_reader_meets_it
 from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
 
@@ -146,9 +147,7 @@ async def _from_ledger(
     timeline = [
         Day(
             date=date,
-            change_type=story_type(
-                (ChangeType(row["change_type"]) for row in own), first_edition=not place
-            ),
+            change_type=_type_on(date, own, reported),
             items=len({row["item_id"] for row in own}),
             publishers=len({row["publisher"] for row in own}),
             changes=[
@@ -156,7 +155,7 @@ async def _from_ledger(
             ],
             reported=reported.get(date, []),
         )
-        for place, (date, own) in enumerate(sorted(by_date.items()))
+        for date, own in sorted(by_date.items())
     ]
     latest = next((day.reported[-1].title for day in reversed(timeline) if day.reported), None)
     return Story(
@@ -167,6 +166,19 @@ async def _from_ledger(
         corrections=[Corrected(**row) for row in await database.fetch(_CORRECTIONS, story_id)],
         readings=await _readings(database, story_id) if any(row["series"] for row in rows) else [],
     )
+
+
+def _type_on(
+    date: datetime.date, entries: list[Row], reported: dict[datetime.date, list[BriefStory]]
+) -> ChangeType:
+    """As that day's brief had it, or else as the reader would have met its last development."""
+    if date in reported:
+        return reported[date][-1].change_type
+    types = [ChangeType(row["change_type"]) for row in entries]
+    changes = [each for each in types if each != ChangeType.NO_MATERIAL_CHANGE]
+    if not changes:
+        return ChangeType.NO_MATERIAL_CHANGE
+    return as_the_reader_meets_it(changes[-1], told_before=any(each < date for each in reported))
 
 
 async def _readings(database: Database, story_id: str) -> list[Reading]:

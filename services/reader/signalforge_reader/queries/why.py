@@ -23,6 +23,7 @@ Outcome = Literal[
     "no_material_change",
     "shopping",
     "round_up",
+    "minor",
     "same_event",
     "muted",
     "rank",

@@ -17,7 +17,7 @@ export function storyCard(story) {
     meta(badge(story.change_type), t("publishers", { n: story.publishers }), rumoured),
     h("h3", {}, link(`stories/${story.story_id}`, story.title), mark(story.headline)),
     telling(story),
-    story.must_know && story.why_here && h("p.why", {}, story.why_here),
+    story.why_here && h("p.why", {}, story.why_here),
     sources(story),
   );
 }
@@ -44,7 +44,7 @@ export function telling(story) {
       h(
         "div.changes",
         {},
-        steps.length > 0 && h("span.label", {}, t("what_changed")),
+        steps.length > 0 && h("span.label", {}, t(before ? "what_changed" : "also_happened")),
         h(
           "ol",
           {},

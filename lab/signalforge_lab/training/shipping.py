@@ -1,0 +1,121 @@
+"""Trains every weight that ships with SignalForge, and prints how the result does on unseen news.
+
+python -m signalforge_lab.training.shipping CORPORA LABELS WORKSHOP
+"""
+
+import sys
+from collections.abc import Sequence
+from functools import partial
+from pathlib import Path
+
+from signalforge_curator import learned
+from signalforge_curator.learned import weights as weight_files
+from signalforge_curator.learned.weights import LinkWeights, Weights
+from signalforge_curator.ledger.change_types import MARKED_TYPES
+from signalforge_curator.matching import scoring
+from signalforge_curator.understanding.turns import FILE as TURNS_FILE
+from signalforge_lab import brief_scores, tables
+from signalforge_lab.training import closes, graders, item_models, lessons, links, parallel, turns
+from signalforge_lab.training.closes import Decided
+from signalforge_lab.training.item_models import HALVES, ItemModels
+from signalforge_lab.training.rehearsal import Rehearsal
+from signalforge_lab.training.syllabus import Syllabus
+from signalforge_lab.training.teacher import FOLDS
+from signalforge_lab.training.workshop import Workshop
+from signalforge_shared.config.curator import CuratorSettings
+
+SETTINGS = CuratorSettings()
+
+_ONE_WEEK_IN = 3  # is enough for the networks that work without embeddings
+
+
+def rehearsals(syllabus: Syllabus, made: ItemModels, workshop: Workshop) -> list[Rehearsal]:
+    """Of every lesson, each appraised by models that have not learnt from it."""
+    by_half = [made.of_half(half) for half in HALVES]
+    first_half = {lesson.name for lesson in syllabus.half(0)}
+    short_watchlists = [lessons.of_few_publishers(week) for week in syllabus.weeks[2::2]]
+    return [
+        Rehearsal.of(lesson, by_half[lesson.origin in first_half], workshop.run)
+        for lesson in (
+            *syllabus.weeks,
+            *syllabus.retold_weeks,
+            *short_watchlists,
+            *syllabus.invented,
+            *(part for whole in syllabus.invented for part in lessons.in_parts(whole)),
+            *syllabus.corpora,
+        )
+    ]
+
+
+def without_embeddings(rehearsed: Sequence[Rehearsal]) -> list[Rehearsal]:
+    weeks = [each for each in rehearsed if each.lesson.events and not each.lesson.invented]
+    others = [each for each in rehearsed if each.lesson.invented or not each.lesson.events]
+    return [each.without_embeddings() for each in (*weeks[::_ONE_WEEK_IN], *others)]
+
+
+def decided(rehearsal: Rehearsal, developments: LinkWeights, stories: LinkWeights) -> Decided:
+    scorers = scoring.scorers(developments, stories)
+    return closes.decide(rehearsal, SETTINGS, scorers, graders.provisional_types())
+
+
+def with_graders(
+    noted: Sequence[graders.Tables], developments: LinkWeights, stories: LinkWeights
+) -> Weights:
+    types, grades = [each.types for each in noted], [each.grades for each in noted]
+    return Weights(
+        same_development=developments,
+        same_story=stories,
+        types={each: graders.fit(types, each, penalty=0.2, epochs=25) for each in MARKED_TYPES},
+        clarity=graders.fit([each.clarity for each in noted], "clarity", penalty=0.5, epochs=8),
+        notable=graders.fit(grades, "notable", penalty=0.1, epochs=10),
+        major=graders.fit(grades, "major", penalty=0.1, epochs=10),
+    )
+
+
+def scored(rehearsal: Rehearsal, weights: Weights) -> brief_scores.Score:
+    scorers = scoring.scorers(weights.same_development, weights.same_story)
+    return closes.score(closes.decide(rehearsal, SETTINGS, scorers, weights.types), weights)
+
+
+def main(corpora: Path, labels: Path, folder: Path) -> None:
+    syllabus, workshop = Syllabus.read(corpora, labels), Workshop(folder)
+    made = ItemModels(syllabus, workshop)
+    # Matching consults this model, so it is shipped before anything is rehearsed.
+    of_turns = turns.train(syllabus.weeks, turns.contrasts(labels / "turns"))
+    turns.save(of_turns, learned.FOLDER / TURNS_FILE)
+    rehearsed = workshop.once("rehearsals", partial(rehearsals, syllabus, made, workshop))
+    *with_meaning, examples = workshop.once(
+        "links", partial(links.learn_both, rehearsed, SETTINGS, meaning=True)
+    )
+    *words_only, _ = workshop.once(
+        "links-by-words",
+        partial(links.learn_both, without_embeddings(rehearsed), SETTINGS, meaning=False),
+    )
+    developments, stories = (
+        LinkWeights(with_meaning=one, words_only=other, embedder=item_models.name_of(made.embedder))
+        for one, other in zip(with_meaning, words_only, strict=True)
+    )
+    decide = partial(decided, developments=developments, stories=stories)
+    with_events = [each for each in rehearsed if each.lesson.events]
+    ledgers = workshop.once("ledgers", partial(parallel.each, decide, with_events))
+    noted = workshop.once("tables", partial(parallel.each, graders.gather, ledgers))
+    weights = with_graders(noted, developments, stories)
+    made.ship()
+    (learned.FOLDER / weight_files.FILE).write_text(weights.model_dump_json() + "\n")
+    _print_grouping([each for each in rehearsed if not each.lesson.events], examples, developments)
+
+
+def _print_grouping(
+    corpora: Sequence[Rehearsal], examples: links.Gathered, developments: LinkWeights
+) -> None:
+    by_fold = [links.fit_stories(examples, meaning=True, without_fold=f) for f in range(FOLDS)]
+    validate = partial(
+        links.cross_validate, settings=SETTINGS, developments=developments, by_fold=by_fold
+    )
+    results = zip(corpora, parallel.each(validate, corpora), strict=True)
+    rows = ([each.lesson.name, *figures] for each, figures in results)
+    print(tables.table(["Corpus", "Precision", "Recall", "F1"], rows))
+
+
+if __name__ == "__main__":
+    main(*map(Path, sys.argv[1:]))

@@ -1,1 +1,0 @@
-"""The local judge, which needs no key: small trained networks, and rules of wording."""

@@ -1,0 +1,1 @@
+"""Step 2: which items report one development, and which developments are one story."""

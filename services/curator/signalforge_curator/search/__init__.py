@@ -1,1 +1,0 @@
-"""Candidate search. Similarity only proposes; a judge decides."""

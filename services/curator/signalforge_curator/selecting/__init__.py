@@ -1,0 +1,1 @@
+"""Step 4: what matters, which report tells it best, and what the brief has room for."""

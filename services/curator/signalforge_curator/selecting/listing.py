@@ -1,0 +1,91 @@
+"""Every story of an edition as the ranked list shows it, whether or not the brief tells it."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from signalforge_curator.selecting import publishers
+from signalforge_curator.selecting.developments import Development
+from signalforge_curator.selecting.ranking import Audience, Ranked
+from signalforge_curator.understanding import passages
+from signalforge_shared.domain.items import Item
+from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.domain.materials import HeldBack, RankReason
+from signalforge_shared.text import words
+
+_SEARCHED_TEXT = 200  # characters
+_SCORE_OF_NO_CHANGE = -10.0  # below that of any development
+
+
+@dataclass(frozen=True)
+class Listed:
+    story_id: str
+    score: float
+    change_type: ChangeType
+    title: str
+    url: str
+    items: int
+    """How many it gained in this edition."""
+    publishers: int
+    terms: list[str]
+    """What search finds it by."""
+    reasons: list[RankReason]
+    held_back: HeldBack | None
+
+
+def of(
+    ranked: Sequence[Ranked],
+    developments: Sequence[Development],
+    edition_id: int,
+    audience: Audience,
+) -> list[Listed]:
+    """The ranked stories, and then those that only gained repeats, the most repeated first."""
+    gained: defaultdict[str, list[Item]] = defaultdict(list)
+    for development in developments:
+        gained[development.story_id] += [
+            member.item for member in development.members if member.entry.edition_id == edition_id
+        ]
+    changed = [_changed(story, len(gained.pop(story.story_id, []))) for story in ranked]
+    unchanged = [
+        _unchanged(story_id, items, muted=story_id in audience.muted)
+        for story_id, items in gained.items()
+        if items
+    ]
+    return changed + sorted(unchanged, key=lambda each: (-each.items, each.title))
+
+
+def _changed(story: Ranked, items: int) -> Listed:
+    first = story.headlined.headline
+    headlines = [each.headline for each in story.developments]
+    return Listed(
+        story.story_id,
+        round(story.score, 3),
+        story.change_type,
+        passages.headline(first),
+        first.url,
+        items,
+        len(story.independent),
+        _terms([first, *headlines]),
+        story.reasons,
+        story.held_back,
+    )
+
+
+def _unchanged(story_id: str, items: Sequence[Item], *, muted: bool) -> Listed:
+    return Listed(
+        story_id,
+        _SCORE_OF_NO_CHANGE,
+        ChangeType.NO_MATERIAL_CHANGE,
+        passages.headline(items[0]),
+        items[0].url,
+        len(items),
+        len(publishers.independent(items)),
+        _terms(items[:1]),
+        reasons=[],
+        held_back="muted" if muted else "no_material_change",
+    )
+
+
+def _terms(items: Sequence[Item]) -> list[str]:
+    said = [*map(passages.headline, items), items[0].text.raw[:_SEARCHED_TEXT]]
+    return words.index_terms(" ".join(said))

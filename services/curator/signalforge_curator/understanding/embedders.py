@@ -1,0 +1,33 @@
+"""Sentence embeddings, from a model that is downloaded or lies in a folder."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from signalforge_curator.understanding import model_files
+from signalforge_curator.understanding.encoder import Encoder, Tokenizer, Vector
+
+LONGEST_INPUT = 96  # tokens: a headline and the sentence or two that say what happened
+
+_PROBE = "The harbour reopened on Monday after a week of storms."
+
+
+class ModelUnavailableError(Exception):
+    pass
+
+
+class Embedder:
+    def __init__(self, name: str) -> None:
+        """Loads the model, and downloads it if it is in no cache."""
+        self.name = name
+        try:
+            graph, vocabulary = model_files.locate(name)
+            self._encoder = Encoder(graph, Tokenizer(vocabulary, LONGEST_INPUT))
+            self.fingerprint = self.embed([_PROBE])[0]
+            """The embedding of a fixed sentence, which identifies a model under any name."""
+        except Exception as error:  # several libraries, with no common base for their errors
+            raise ModelUnavailableError(f"{type(error).__name__}: {error}"[:300]) from error
+
+    def embed(self, texts: Sequence[str]) -> list[Vector]:
+        """Vectors of length 1."""
+        return [vector / np.linalg.norm(vector) for vector in self._encoder.encode(texts)]
