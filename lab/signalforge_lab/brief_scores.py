@@ -5,18 +5,19 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal, Self
+from urllib.parse import parse_qsl, urlsplit
 
 from pydantic import BaseModel
 
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.events import MAJOR, NOTABLE, Event
-from signalforge_shared import addresses
 from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.domain.ledger import ChangeType
 
 Verdict = Literal["good", "minor", "repeat", "filler"]
 
 _QUIET_TYPES = (ChangeType.NEW, ChangeType.UPDATE, ChangeType.NO_MATERIAL_CHANGE)
+_NAMING_PARAMETERS = ("p", "v", "id")
 _IN_TIME = datetime.timedelta(days=1)
 
 # Each figure's part and whole in a tally.
@@ -110,7 +111,7 @@ def score(
     items: Mapping[str, tuple[str, datetime.date]],
 ) -> Score:
     """`shown` is in the order of reading, and `items` has each item's address and date by its id."""
-    reading = _Reading(events, {i: addresses.canonical(url) for i, (url, _) in items.items()})
+    reading = _Reading(events, {i: _page(url) for i, (url, _) in items.items()})
     judged = [Judged(date=s.date, title=s.title, verdict=reading.read(s)) for s in shown]
     missed = []
     for event in events:
@@ -121,6 +122,13 @@ def score(
             missed += [] if in_time else [f"{min(dates)} {event.text}"]
     reading.tally["briefs"] = briefs
     return Score(reading.tally, judged, missed)
+
+
+def _page(url: str) -> str:
+    """Two addresses are one item if they are one page to the scorer that the weeks come with."""
+    parts = urlsplit(url)
+    named = "&".join(f"{k}={v}" for k, v in parse_qsl(parts.query) if k in _NAMING_PARAMETERS)
+    return f"{parts.netloc.removeprefix('www.')}{parts.path.rstrip('/')}?{named}".lower()
 
 
 class _Reading:
@@ -135,7 +143,7 @@ class _Reading:
         self.tally: Counter[str] = Counter()
 
     def read(self, story: Shown) -> Verdict:
-        cited = [addresses.canonical(url) for url in story.cited]
+        cited = [_page(url) for url in story.cited]
         events = [self._event_at[address] for address in cited if address in self._event_at]
         news = [event for event in events if event not in self.told]
         verdict: Verdict = "minor" if news else "repeat" if events else "filler"
@@ -145,7 +153,7 @@ class _Reading:
         if story.must_know:
             self.tally.update(must_know=1, must_know_good=verdict == "good")
         if events:
-            others = {addresses.canonical(url) for url in story.sources} - {cited[0]}
+            others = {_page(url) for url in story.sources} - {cited[0]}
             threads = {event.thread for event in events}
             strays = sum(self._thread_at.get(address) not in threads for address in others)
             self.tally.update(sources=len(others), stray=strays)
