@@ -84,6 +84,15 @@ def test_an_item_bridges_two_stories_unless_the_user_has_parted_them(apart, earl
     assert len(story.earlier) == earlier
 
 
+def test_wordings_with_many_copies_each_still_meet():
+    items = [
+        make_item(f"Ferry Skarv {verb} the pier at Port Ansel", publisher=f"p{n}.example")
+        for verb in ("strikes", "rams", "hits")
+        for n in range(2 * matches.NEIGHBOURS)
+    ]
+    assert len(match(known_of(items))) == 1
+
+
 def constant(log_odds):
     network = passing_on("gap").model_copy(update={"output_bias": log_odds})
     return LinkWeights(with_meaning=network, words_only=network)

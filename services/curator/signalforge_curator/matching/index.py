@@ -25,6 +25,7 @@ WORDS = CHANNELS.index("words")
 _QUERIES_AT_ONCE = 128
 # As if this many unrelated items were known too: among three items, a word that two share is rare.
 _IMAGINED_ITEMS = 300
+_NEAR_COPY = 0.8
 _SURELY_A_ROUND_UP = 0.8
 
 
@@ -112,6 +113,8 @@ class Index:
                     likeness[place, self._by_identifier[identifier]] = 1
             likeness[np.arange(len(some)), some] = -1
             best = np.argpartition(likeness, -count, axis=1)[:, -count:]
+            flooded = np.take_along_axis(likeness, best, axis=1).min(axis=1) > _NEAR_COPY
+            best[flooded] = _spread_out(likeness[flooded], count)
             targets.append(best.ravel())
             scores.append(np.take_along_axis(likeness, best, axis=1).ravel())
         sources = np.repeat(np.array(rows, np.int64), max(count, 0))
@@ -126,6 +129,16 @@ class Index:
         rarity = np.full(SLOTS, np.log(known), np.float32)
         rarity[seen] = np.log(known / (counts + 1)) + 0.01
         return rarity
+
+
+def _spread_out(likeness: Floats, count: int) -> Rows:
+    """For each row, neighbours at ever longer steps down its ranking, the item itself aside.
+
+    In a flood, an item's nearest are all copies of one wording, which would never meet the others.
+    """
+    last = likeness.shape[1] - 2
+    ranks = np.arange(count) + np.geomspace(1, max(last - count + 2, 1), count).astype(int) - 1
+    return np.argsort(-likeness, axis=1)[:, ranks]
 
 
 def _stacked(profiles: Sequence[Profile]) -> Floats:

@@ -57,8 +57,8 @@ def _share_one_word(features: Features) -> NDArray[np.bool_]:
     usual_length = np.sqrt(
         np.expm1(features["lower_count_words"]) * np.expm1(features["higher_count_words"])
     )
-    is_one: NDArray[np.bool_] = features["highest_words"] * usual_length < _ABOUT_ONE_WORD
-    return is_one & (features["embedded"] == 0)
+    is_one = features["highest_words"] * usual_length < _ABOUT_ONE_WORD
+    return np.asarray(is_one & (features["embedded"] == 0), np.bool_)
 
 
 def _recurs(features: Features) -> NDArray[np.bool_]:
