@@ -32,7 +32,7 @@ class TrialHome:
     @property
     def environment(self) -> dict[str, str]:
         inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith("ANTHROPIC_")
+            name: value for name, value in os.environ.items() if not name.startswith(("ANTHROPIC_", "OPENAI_"))
         }
         return inherited | {"SIGNALFORGE_HOME": str(self.path)} | self.variables
 

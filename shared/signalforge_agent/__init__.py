@@ -1,1 +1,1 @@
-"""The tool loop and the model chain. No other package imports `anthropic`."""
+"""The tool loop and the model chain. No other package imports `anthropic` or `openai`."""

@@ -9,6 +9,10 @@ class UnavailableError(ModelError):
     """Go on to the next model."""
 
 
+class WrongAddressError(UnavailableError):
+    """Nothing at its address answers in its provider's protocol."""
+
+
 class TooLargeError(ModelError):
     """The question or the answer did not fit. Ask about less."""
 

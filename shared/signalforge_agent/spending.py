@@ -1,61 +1,22 @@
-"""What each call costs, and the daily budget."""
+"""The record of each call, and the daily budget."""
 
 import datetime
 from dataclasses import dataclass
-from typing import Protocol, Self
+from typing import Protocol
 
-from anthropic.types import Message
-
+from signalforge_agent import pricing
 from signalforge_agent.failures import UnavailableError
+from signalforge_agent.turns import Usage
 from signalforge_shared.config.models import ModelSettings, Stage
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Database
 from signalforge_shared.store import lineages
 
-# Dollars for a million tokens in and out. They are assumptions, which the settings can correct.
-_FAMILY_PRICES = {
-    "haiku": (1.0, 5.0),
-    "sonnet": (3.0, 15.0),
-    "opus": (5.0, 25.0),
-    "claude": (10.0, 50.0),
-}
-_CACHE_WRITE = 1.25
-_CACHE_READ = 0.1
-
-
-@dataclass(frozen=True)
-class Usage:
-    input_tokens: int
-    cache_write_tokens: int
-    cache_read_tokens: int
-    output_tokens: int
-
-    @classmethod
-    def of(cls, answer: Message) -> Self:
-        """A server may leave out any of the counts."""
-        names = ("input", "cache_creation_input", "cache_read_input", "output")
-        counts = (getattr(answer.usage, f"{name}_tokens", None) for name in names)
-        return cls(*(count if isinstance(count, int) else 0 for count in counts))
-
-    def usd(self, model: ModelSettings) -> float:
-        sent = (
-            self.input_tokens
-            + _CACHE_WRITE * self.cache_write_tokens
-            + _CACHE_READ * self.cache_read_tokens
-        )
-        price_in, price_out = prices(model)
-        return (sent * price_in + self.output_tokens * price_out) / 1e6
-
 
 def prices(model: ModelSettings) -> tuple[float, float]:
-    """A model of no known family is taken to be local, and free."""
-    assumed = next(
-        (price for name, price in _FAMILY_PRICES.items() if name in model.model), (0.0, 0.0)
-    )
-    return (
-        assumed[0] if model.input_usd is None else model.input_usd,
-        assumed[1] if model.output_usd is None else model.output_usd,
-    )
+    """The dollars that the budget counts for a million tokens in, and for a million out."""
+    price = pricing.price(model)
+    return price.input_usd, price.output_usd
 
 
 class Meter(Protocol):
@@ -71,6 +32,7 @@ class Tally:
 
     def __init__(self) -> None:
         self.usd = 0.0
+        self.calls: list[Usage] = []
 
     async def begin(self, model: ModelSettings, tools: list[str], allowed: bool) -> None:
         pass
@@ -79,7 +41,8 @@ class Tally:
         pass
 
     async def record(self, model: ModelSettings, usage: Usage, stop_reason: str | None) -> None:
-        self.usd += usage.usd(model)
+        self.usd += pricing.price(model).of(usage)
+        self.calls.append(usage)
 
 
 @dataclass
@@ -99,7 +62,7 @@ class Account:
             INSERT INTO model_runs (lineage, edition_id, stage, model, tools, tools_allowed)
             VALUES ($1, $2, $3, $4, $5, $6) RETURNING id
             """,
-            *(self.lineage, self.edition_id, self.stage, model.model, tools, allowed),
+            *(self.lineage, self.edition_id, self.stage, model.name, tools, allowed),
         )
 
     async def require_budget(self, model: ModelSettings) -> None:
@@ -122,9 +85,9 @@ class Account:
     async def record(self, model: ModelSettings, usage: Usage, stop_reason: str | None) -> None:
         await self.database.execute(
             "INSERT INTO model_calls VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-            *(self._run_id, self.lineage, self.stage, model.model, await self._day()),
+            *(self._run_id, self.lineage, self.stage, model.name, await self._day()),
             *(usage.input_tokens, usage.cache_write_tokens, usage.cache_read_tokens),
-            *(usage.output_tokens, usage.usd(model), stop_reason),
+            *(usage.output_tokens, pricing.price(model).of(usage), stop_reason),
         )
 
     async def _day(self) -> datetime.date:

@@ -2,15 +2,12 @@
 
 import inspect
 from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any, TypeVar, get_type_hints
+from typing import Any, TypeVar, get_type_hints
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from signalforge_agent.failures import RefusedError
-
-if TYPE_CHECKING:  # the SDK takes seconds to load, and whatever reads a policy imports this
-    from anthropic.types import ToolParam
+from signalforge_agent.turns import Call, Result, Tool
 
 ALLOWED = {
     "curator": {
@@ -24,7 +21,15 @@ ALLOWED = {
         "propose_trend",
         "read_policy",
     },
-    "editor": {"read_materials", "read_source", "read_source_facts", "submit_brief", "read_policy"},
+    "editor": {
+        "submit_brief",
+        "revise_brief",
+        "read_materials",
+        "read_source",
+        "read_source_facts",
+        "read_policy",
+    },
+    "checker": {"refuse_sentences"},
     "proposer": {"edit_artifact", "write_artifact", "finish_proposal"},
     "grader": {"submit_grade"},
     "doctor": {"report_ready"},
@@ -43,41 +48,40 @@ Handler = Callable[[Any], Awaitable[str]]
 """Its name and docstring are the tool's, and its one parameter is annotated with its Arguments."""
 
 
-@dataclass(frozen=True)
-class Outcome:
-    text: str
-    refused: bool = False
-
-
 class Toolbox:
     def __init__(self, stage: str, handlers: Sequence[Handler]) -> None:
         self._stage = stage
         self._handlers = {handler.__name__: handler for handler in handlers}
-        self.offered: list[ToolParam] = [
-            {
-                "name": name,
-                "description": " ".join((inspect.getdoc(handler) or "").split()),
-                "input_schema": _terse(_arguments_of(handler).model_json_schema()),
-            }
+        self.offered = [
+            Tool(
+                name,
+                " ".join((inspect.getdoc(handler) or "").split()),
+                _terse(_arguments_of(handler).model_json_schema()),
+            )
             for name, handler in self._handlers.items()
         ]
 
     @property
     def names(self) -> list[str]:
-        return [tool["name"] for tool in self.offered]
+        return [tool.name for tool in self.offered]
 
     @property
     def is_allowed(self) -> bool:
         return set(self.names) <= ALLOWED[self._stage]
 
-    async def use(self, name: object, given: object) -> Outcome:
-        if not isinstance(name, str) or name not in self._handlers:
-            return Outcome(f"There is no such tool. Use one of: {', '.join(self.names)}.", True)
-        handler = self._handlers[name]
+    async def use(self, call: Call) -> Result:
         try:
-            return Outcome(await handler(parse(_arguments_of(handler), given)))
+            return Result(call.id, await self._handle(call))
         except RefusedError as refusal:
-            return Outcome(str(refusal), refused=True)
+            return Result(call.id, str(refusal), refused=True)
+
+    async def _handle(self, call: Call) -> str:
+        if call.name not in self.names:
+            raise RefusedError(f"There is no such tool. Use one of: {', '.join(self.names)}.")
+        if not isinstance(call.arguments, dict):
+            raise RefusedError("Give the arguments as one valid JSON object.")
+        handler = self._handlers[call.name]
+        return await handler(parse(_arguments_of(handler), call.arguments))
 
 
 A = TypeVar("A", bound=BaseModel)

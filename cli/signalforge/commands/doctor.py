@@ -8,13 +8,14 @@ import typer
 
 from signalforge import stack, terminal
 from signalforge.home import Home
-from signalforge_agent import check, spending
+from signalforge_agent import check, pricing
 from signalforge_agent.failures import ModelError
 from signalforge_agent.policies import Policies
 from signalforge_curator.learned import weights
 from signalforge_curator.understanding.embedders import Embedder, ModelUnavailableError
 from signalforge_reader.queries import operations
 from signalforge_shared.config.curator import NO_EMBEDDINGS
+from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.errors import SignalForgeError
 from signalforge_shared.store import sources
@@ -103,7 +104,23 @@ async def _models(home: Home, settings: Settings) -> AsyncIterator[Finding]:
         try:
             await check.try_model(model)
         except ModelError as error:
-            yield False, f"Model {model.model}: {error}."
-        else:
-            priced = "${:g} in and ${:g} out for a million tokens".format(*spending.prices(model))
-            yield True, f"Model {model.model} answers and calls tools; the budget counts {priced}"
+            yield False, f"Model {model.name}: {error}."
+            continue
+        yield True, f"Model {model.name} answers and calls tools"
+        yield model.name not in pricing.beyond_budget(settings), _about_price(model)
+        if model.base_url and not model.context_tokens and pricing.price(model).basis in ("set", "unknown"):
+            advice = "set context_tokens if its server's context is small"
+            yield True, f"Context of {model.name}: taken to be large enough; {advice}"
+
+
+def _about_price(model: ModelSettings) -> str:
+    price = pricing.price(model)
+    if price.basis == "unknown":
+        return (
+            f"Price of {model.name}: unknown, so the daily budget cannot limit it. "
+            "Set input_usd and output_usd, to 0 if it is free."
+        )
+    return (
+        f"Price of {model.name}: ${price.input_usd:g} in and ${price.output_usd:g} out "
+        f"for a million tokens ({price.basis})"
+    )

@@ -128,7 +128,7 @@ def _search(home: Home, name: str) -> dict[str, Any]:
                 f"Only a model reads the {stage}'s policy: add one under [[models]] first."
             )
         proposer = chain[0].model_dump(
-            include={"model", "api_key_env", "base_url"}, exclude_none=True
+            include={"model", "provider", "api_key_env", "base_url"}, exclude_none=True
         )
         return {"max_trials": 10, "max_cost_usd": 20.0, "proposer": proposer}
     span = {

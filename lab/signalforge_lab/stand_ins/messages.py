@@ -51,11 +51,34 @@ def error(status: int, message: str = "", code: str | None = None, **headers: st
 
 
 def prompt_of(request: Request) -> str:
-    return str(request.json["messages"][0]["content"])
+    """This and the next three read a request of either protocol."""
+    return str(next(turn for turn in request.json["messages"] if turn["role"] == "user")["content"])
+
+
+def system_of(request: Request) -> str:
+    sent = request.json
+    return str(sent["system"][0]["text"] if "system" in sent else sent["messages"][0]["content"])
+
+
+def tools_of(request: Request) -> list[str]:
+    return [tool.get("function", tool)["name"] for tool in request.json["tools"]]
+
+
+def results_of(request: Request) -> str:
+    """What the tools answered to the model's last calls."""
+    turns = request.json["messages"]
+    results = turns[max(at for at, turn in enumerate(turns) if turn["role"] == "assistant") + 1 :]
+    if results[0]["role"] == "user":
+        results = results[0]["content"]
+    return "\n".join(result["content"] for result in results)
 
 
 def is_curator(request: Request) -> bool:
-    return any(tool["name"] == "record_page" for tool in request.json["tools"])
+    return "record_page" in tools_of(request)
+
+
+def is_checker(request: Request) -> bool:
+    return "refuse_sentences" in tools_of(request)
 
 
 def page_of(request: Request) -> list[Shown]:
@@ -136,4 +159,6 @@ def competent(
 ) -> Answer:
     if is_curator(request):
         return reply(("record_page", {"decisions": decide(request)}))
+    if is_checker(request):
+        return reply(("refuse_sentences", {"refused": []}))
     return reply(("submit_brief", brief_for(request)))

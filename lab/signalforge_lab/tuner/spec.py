@@ -13,6 +13,8 @@ from pydantic import (
     model_validator,
 )
 
+from signalforge_shared.config.models import ProviderName
+
 Direction = Literal["max", "min"]
 Setting = bool | int | float | str
 
@@ -88,7 +90,8 @@ class ProposerSpec(_Table):
     timeout: Seconds | None = None
 
     model: Text | None = None
-    api_key_env: Text = "ANTHROPIC_API_KEY"
+    provider: ProviderName = "anthropic"
+    api_key_env: Text | None = None
     base_url: Text | None = None
 
     ranges: Annotated[dict[str, Range], Field(min_length=1)] | None = None

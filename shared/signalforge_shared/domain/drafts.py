@@ -2,6 +2,7 @@
 
 from typing import Literal
 
+from signalforge_shared.config import models
 from signalforge_shared.config.settings import Language
 from signalforge_shared.domain.materials import Degradation
 from signalforge_shared.domain.record import Record
@@ -9,7 +10,7 @@ from signalforge_shared.untrusted import Untrusted
 
 ClaimKind = Literal["headline", "happened", "changed"]
 
-LOCAL_JUDGE = "local"
+LOCAL_JUDGE = models.LOCAL_JUDGE
 
 
 class DraftClaim(Record):

@@ -48,7 +48,9 @@ class Finish(Arguments):
 class ModelProposer:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        chosen = bench.spec.proposer.model_dump(include={"model", "api_key_env", "base_url"})
+        chosen = bench.spec.proposer.model_dump(
+            include={"model", "provider", "api_key_env", "base_url"}
+        )
         try:
             self._settings = ModelSettings(
                 **chosen, timeout_seconds=bench.spec.proposer.timeout or 300

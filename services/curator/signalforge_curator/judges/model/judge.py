@@ -30,7 +30,7 @@ _FAILURES_IN_A_ROW = 12
 
 class ModelJudge:
     def __init__(self, settings: ModelSettings, config_file: Path) -> None:
-        self.name = settings.model
+        self.name = settings.name
         self._settings = settings
         self._config_file = config_file
 

@@ -1,0 +1,55 @@
+"""What follows from a model's settings: its key, address, name and price."""
+
+import pytest
+
+from signalforge_agent import pricing
+from signalforge_agent.providers import addresses
+from signalforge_shared.config.models import ModelSettings
+from signalforge_shared.config.settings import Settings
+
+ELSEWHERE = "http://127.0.0.1:8080"
+
+
+@pytest.mark.parametrize(
+    ("settings", "variable"),
+    [
+        ({"model": "claude-sonnet-5-6"}, "ANTHROPIC_API_KEY"),
+        ({"model": "claude-sonnet-5-6", "base_url": ELSEWHERE}, "ANTHROPIC_API_KEY"),
+        ({"model": "qwen", "base_url": ELSEWHERE}, None),
+        ({"model": "qwen", "base_url": ELSEWHERE, "api_key_env": "MINE"}, "MINE"),
+        ({"model": "gpt-6.2-sol", "provider": "openai"}, "OPENAI_API_KEY"),
+        ({"model": "gpt-6.2-sol", "provider": "openai", "base_url": ELSEWHERE}, None),
+        ({"model": "anthropic/claude-opus-5", "provider": "openai", "base_url": ELSEWHERE}, None),
+    ],
+)
+def test_the_default_key(settings, variable):
+    model = ModelSettings(**settings)
+    assert model.api_key_env == ModelSettings(**model.model_dump()).api_key_env == variable
+
+
+@pytest.mark.parametrize(
+    ("path", "root"),
+    [("/api", "/api/v1"), ("/v1/chat/completions", "/v1"), ("/v1beta/openai/", "/v1beta/openai")],
+)
+def test_a_base_url_may_be_pasted_from_any_manual(path, root):
+    assert addresses.for_chat_completions(ELSEWHERE + path) == ELSEWHERE + root
+
+
+@pytest.mark.parametrize(
+    ("settings", "expected"),
+    [
+        ({"model": "claude-haiku-4-5-20251001"}, (1, 5, "listed")),
+        ({"model": "openai/gpt-6.2-sol"}, (2, 10, "listed")),
+        ({"model": "claude-opus-9"}, (5, 25, "assumed")),
+        ({"model": "claude-opus-5", "input_usd": 1, "output_usd": 2}, (1, 2, "set")),
+        ({"model": "qwen", "input_usd": 1}, (1, 0, "unknown")),
+    ],
+)
+def test_a_price_and_its_basis(settings, expected):
+    assert pricing.price(ModelSettings(**settings)) == pricing.Price(*expected)
+
+
+def test_only_a_budget_that_was_set_is_said_to_miss_a_model():
+    models = [{"model": "qwen"}, {"model": "free", "input_usd": 0, "output_usd": 0}]
+    assert pricing.beyond_budget(Settings(models=models)) == []
+    assert pricing.beyond_budget(Settings(models=models, judges={"daily_budget_usd": 5})) == ["qwen"]
