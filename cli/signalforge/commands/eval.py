@@ -1,4 +1,4 @@
-"""`signalforge eval`: the real curator, measured against labels."""
+"""`signalforge eval`: the real curator, or the rules of a brief, measured against labels."""
 
 import time
 import tomllib
@@ -7,19 +7,20 @@ from pathlib import Path
 from typing import Annotated, Any
 
 import typer
+from pydantic import BaseModel
 
-from signalforge import exports, scratch, stack, terminal
+from signalforge import scratch, stack, terminal
 from signalforge.commands.options import JsonOption
 from signalforge.home import Home
-from signalforge_lab import brief_scores, evaluation, events, tables
+from signalforge_lab import brief_scores, claims, evaluation, events, tables
 from signalforge_lab.brief_scores import BriefReport
+from signalforge_lab.claims import ClaimsReport
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.evaluation import Report
 from signalforge_lab.events import Event
-from signalforge_reader.queries import operations
+from signalforge_reader.queries import briefs, operations
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
-from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.domain.drafts import LOCAL_JUDGE
 from signalforge_shared.errors import BadInputError
 
@@ -35,6 +36,14 @@ def command(
         Path | None,
         typer.Option("--events", help="The file's labelled events, to score the briefs against."),
     ] = None,
+    of_claims: Annotated[
+        bool,
+        typer.Option(
+            "--claims",
+            help='Score the rules instead, on lines with a "title", "text", "quote", "claim" '
+            'and "faithful".',
+        ),
+    ] = False,
     within_day: Annotated[
         bool, typer.Option(help="The labels do not link one day to another.")
     ] = False,
@@ -49,6 +58,12 @@ def command(
 ) -> None:
     """Run the curator on a labelled file, in a scratch lineage and without the labels, and score
     what it decided, or with --events the briefs that it leads to."""
+    if of_claims:
+        if events_file or within_day or judge or settings or keep:
+            raise BadInputError("--claims runs only the rules, and takes no option but --json.")
+        scored = claims.report(claims.read(file))
+        _print(scored, _claim_lines(scored), as_json)
+        return
     home, corpus = Home.locate(), Corpus.read(file, within_day=within_day)
     listed = events.read_for(events_file, corpus.dates) if events_file else None
     if not listed and not corpus.stories and not corpus.changes:
@@ -69,14 +84,18 @@ def command(
     else:
         report = stack.run(_evaluate(home, corpus, overrides, keep))
         lines = _lines(report)
+    _print(report, lines, as_json)
+
+
+def _print(report: BaseModel, lines: Iterator[str], as_json: bool) -> None:
     print(report.model_dump_json(indent=2) if as_json else terminal.inert("\n".join(lines)))
 
 
 def curators(settings: Settings, judge: str | None) -> list[dict[str, Any]]:
     """The models to measure. None of them edits, so that only the curator is measured."""
-    chosen = [model for model in settings.chain("curator") if judge in (None, model.model)]
+    chosen = [model for model in settings.chain("curator") if judge in (None, model.name)]
     if judge not in (None, LOCAL_JUDGE) and not chosen:
-        known = ", ".join([LOCAL_JUDGE, *(model.model for model in settings.chain("curator"))])
+        known = ", ".join([LOCAL_JUDGE, *(model.name for model in settings.chain("curator"))])
         raise BadInputError(f"No curator named {judge!r} is configured. The choices are {known}.")
     return [model.model_dump() | {"stages": ["curator"]} for model in chosen]
 
@@ -103,9 +122,21 @@ async def _score_briefs(
         stack.open_stack(home, stack.PIPELINE) as running,
         scratch.replayed(running, corpus, overrides, keep=keep) as lineage,
     ):
-        exported = exports.lines(running.pool, exports.Kind.BRIEFS, lineage)
-        briefs = [Brief.model_validate_json(line) async for line in exported]
-    return brief_scores.report(briefs, listed, corpus)
+        # A replay publishes at most one brief a date.
+        newest_first = await briefs.listed(running.pool, lineage, None, len(corpus.dates))
+    return brief_scores.report(newest_first.results[::-1], listed, corpus)
+
+
+def _claim_lines(report: ClaimsReport) -> Iterator[str]:
+    for name, share, count in (
+        ("Faithful passed", report.faithful_passed, report.faithful),
+        ("Unfaithful refused", report.unfaithful_refused, report.unfaithful),
+    ):
+        yield f"{name:<20}" + (f"{share:.2f} of {count:,}" if count else "none in the file")
+    yield from (f"  {kind:<18}{share:.2f}" for kind, share in report.refused_by_kind.items())
+    if refused := [each for each in report.mistakes if each.faithful]:
+        yield "\nFaithful, but refused:"
+        yield from (f"  {each.claim.raw}\n    {each.faults[0]}" for each in refused)
 
 
 def _brief_lines(report: BriefReport) -> Iterator[str]:

@@ -13,6 +13,12 @@ ClaimKind = Literal["headline", "happened", "changed"]
 LOCAL_JUDGE = models.LOCAL_JUDGE
 
 
+class DraftCitation(Record):
+    item_id: str
+    version: int
+    quote: Untrusted
+
+
 class DraftClaim(Record):
     kind: ClaimKind
     text: Untrusted
@@ -20,10 +26,18 @@ class DraftClaim(Record):
     item_id: str
     version: int
     quote: Untrusted
+    also: tuple[DraftCitation, ...] = ()
+    """Further passages that the sentence rests on, of the same item or of others."""
+
+    @property
+    def citations(self) -> tuple[DraftCitation, ...]:
+        first = DraftCitation(item_id=self.item_id, version=self.version, quote=self.quote)
+        return (first, *self.also)
 
 
 class LeadClaim(DraftClaim):
     story_id: str
+    """That of its first citation. The others may be of any story that the brief tells."""
 
 
 class DraftStory(Record):

@@ -75,7 +75,7 @@ def _shown(fact: Fact, in_chinese: bool) -> str:
     if not read or read[0].text != written or read[0].value != fact.value:
         return written
     number = _scaled(fact.value, _CHINESE_SCALES if in_chinese else _ENGLISH_SCALES)
-    if read[0].vague or written.rstrip("元")[-1] in "多餘":
+    if written.rstrip("元")[-1] in "多餘":
         number += "+"
     # Read alone, a fact has only the unit that is part of it. A counted noun is the editor's to
     # translate, and a bare 元 does not say which country's it is.

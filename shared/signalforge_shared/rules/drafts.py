@@ -9,6 +9,7 @@ from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.rendering.placeholders import Filled
 from signalforge_shared.rules import claims, prose
 from signalforge_shared.rules.evidence import Evidence
+from signalforge_shared.rules.meaning import speech
 
 MOST_STORIES = 15
 MOST_MUST_KNOW = 5
@@ -31,7 +32,7 @@ def check(draft: Draft, evidence: Evidence) -> list[Fault]:
     for place, claim in enumerate(draft.lead):
         field = f"lead[{place}]"
         if claim.story_id in told:
-            faults += claims.check(claim, claim.story_id, evidence, field)
+            faults += claims.check(claim, claim.story_id, evidence, field, others=told)
         else:
             message = "The lead may speak only of a story that the brief tells."
             faults.append(Fault(field=f"{field}.story_id", code="unknown_story", message=message))
@@ -106,4 +107,6 @@ def _analysis_problems(text: str, story_id: str, evidence: Evidence) -> Iterator
     elif "{{" in text:
         yield "typed_number", "Analysis holds no number. Put the fact in a claim."
     else:
-        yield from prose.problems(Filled(text, ()), evidence.story_reading(story_id))
+        story = evidence.story_reading(story_id)
+        yield from prose.problems(Filled(text, ()), story)
+        yield from speech.misquotations(text, story.wording)

@@ -2,16 +2,16 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.materials import Materials
-from signalforge_shared.text import boilerplate, dates, words
+from signalforge_shared.rules import naming
+from signalforge_shared.text import boilerplate, dates, quantities, sentences, statements, words
 from signalforge_shared.text.spans import Span
 from signalforge_shared.text.words import ALNUM
-
-_WORD = re.compile(f"{ALNUM}+")
 
 
 class Reading:
@@ -21,9 +21,21 @@ class Reading:
         self.wording = wording
         self._publisher = publisher.lower()
 
+    @classmethod
+    def of_all(cls, readings: Sequence["Reading"]) -> "Reading":
+        distinct = list(dict.fromkeys(readings))
+        if len(distinct) == 1:
+            return distinct[0]
+        wording = "\n".join(each.wording for each in distinct)
+        return cls(wording, " ".join(each._publisher for each in distinct))
+
     @cached_property
     def dates(self) -> list[dates.Date]:
         return dates.find(self.wording)
+
+    @cached_property
+    def quantities(self) -> list[quantities.Quantity]:
+        return quantities.find(self.wording)
 
     @cached_property
     def is_chinese(self) -> bool:
@@ -34,7 +46,10 @@ class Reading:
         return [Span(*match.span(), quote) for match in found]
 
     def is_boilerplate(self, place: Span) -> bool:
-        return not any(place.overlaps(stretch) for stretch in self._news)
+        """A plea with no full stop is cut together with the sentence after it, which is still news."""
+        if any(place.overlaps(stretch) for stretch in self._news):
+            return False
+        return [each.text for each in statements.of("", place.text)] != [place.text]
 
     def spells(self, phrase: str) -> bool:
         """Whether these very words are there, whatever their case, spaces and hyphens."""
@@ -43,23 +58,34 @@ class Reading:
         return bool(re.search(whole, self.wording, re.IGNORECASE))
 
     def names(self, name: str) -> bool:
-        """Whether a name is there or is the publisher's. "Israeli" passes for "Israel"."""
+        """Whether a name is there in any of its forms, or is the publisher's."""
         if words.is_chinese(name):
             return name in self.wording or name in self._publisher
         plain = name.lower().replace(".", "")
-        if words.stem(plain) in self._stems or self.spells(name):
-            return True
-        if len(plain) > 2 and plain in self._publisher.replace(".", ""):
-            return True
-        return plain.isalpha() and any(
-            plain.endswith(ending) and words.stem(plain.removesuffix(ending)) in self._stems
-            for ending in ("i", "n", "an", "ian", "ese")
-        )
+        is_publisher = len(plain) > 2 and plain in self._publisher.replace(".", "")
+        return is_publisher or self.spells(name) or self.vocabulary.has(name)
+
+    def around(self, quote: str) -> str:
+        """The whole sentences that a quote stands in, lest it be cut short of a "not" or a "may"."""
+        place = self.places(quote)[0]
+        touched = [each for each in self._sentences if each.overlaps(place)]
+        spans = [place, *touched]
+        return self.wording[min(s.start for s in spans) : max(s.end for s in spans)]
 
     @cached_property
-    def _stems(self) -> set[str]:
-        undotted = re.sub(r"(?<=\b[A-Z])\.", "", self.wording)  # "U.S." is "US"
-        return {words.stem(word) for word in _WORD.findall(undotted)}
+    def vocabulary(self) -> naming.Vocabulary:
+        return naming.Vocabulary(self.wording)
+
+    @cached_property
+    def _sentences(self) -> list[Span]:
+        """The title is one, without its section and its outlet."""
+        headline = statements.headline(self.wording.partition("\n")[0])
+        rest = (
+            Span(stretch.start + each.start, stretch.start + each.end, each.text)
+            for stretch in self._news[1:]
+            for each in sentences.split(stretch.text)
+        )
+        return [headline, *rest]
 
     @cached_property
     def _news(self) -> list[Span]:
@@ -81,6 +107,7 @@ class Evidence:
         for fact in materials.facts:
             self._facts_of[fact.item_id, fact.version].append(fact)
         self._readings: dict[str, Reading] = {}
+        self._story_readings: dict[str, Reading] = {}
 
     def attached(self, story_id: str) -> list[Item]:
         """The items that may be cited for a story."""
@@ -94,11 +121,18 @@ class Evidence:
             self._readings[item.id] = Reading(item.wording.raw, item.publisher)
         return self._readings[item.id]
 
+    def story_of(self, item_id: str, among: Iterable[str]) -> str | None:
+        """The first of these stories that the item may be cited for."""
+        return next((each for each in among if item_id in self.stories[each].item_ids), None)
+
     def story_reading(self, story_id: str) -> Reading:
-        """All that is known of a story, for the analysis, which cites no one item."""
-        story, items = self.stories[story_id], self.attached(story_id)
-        known = [item.wording.raw for item in items]
-        known += [reason.subject for reason in story.reasons if reason.subject]
-        if story.last_reported:
-            known += [said.raw for said in (story.last_reported.title, *story.last_reported.claims)]
-        return Reading("\n".join(known), " ".join(item.publisher for item in items))
+        """All that is known of a story. It vouches for names, and for the whole of the analysis."""
+        if story_id not in self._story_readings:
+            story, items = self.stories[story_id], self.attached(story_id)
+            known = [item.wording.raw for item in items]
+            known += [reason.subject for reason in story.reasons if reason.subject]
+            if told := story.last_reported:
+                known += [said.raw for said in (told.title, *told.claims)]
+            publishers = " ".join(item.publisher for item in items)
+            self._story_readings[story_id] = Reading("\n".join(known), publishers)
+        return self._story_readings[story_id]

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from signalforge_shared.rendering.placeholders import Filled
 from signalforge_shared.rules.evidence import Reading
-from signalforge_shared.text import dates, names, quantities, words
+from signalforge_shared.text import dates, names, quantities, units, words
 from signalforge_shared.text.words import ALNUM, HAN, LETTER
 
 Problem = tuple[str, str]  # a fault's code and message
@@ -20,34 +20,43 @@ _DOMAIN = re.compile(r"\b[\w-]{2,63}(?:\.[a-z]{2,12})+\b", re.ASCII)
 _INSIDE = rf"(?:{ALNUM}|[\u00ad\u0300-\u036f\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff])"
 _TOKEN = re.compile(rf"{_INSIDE}+(?:[.,](?=\d){_INSIDE}+)*")
 _OWNER = re.compile(rf"{LETTER}{ALNUM}*[ -]$")
+_PAIR = re.compile(r"(?i:\b(?:the|these|those) two\b)|[這該]兩|兩(?=[國方者地造]|家公司)|(?<![^，。])兩(?=人)")
 _HAN = re.compile(f"[{HAN}]")
 _EVERYDAY_ACRONYMS = frozenset({"AI", "API", "CEO", "CFO", "CPU", "CTO", "GPU", "IPO", "PC", "TV"})
 
 
-def problems(filled: Filled, source: Reading) -> Iterator[Problem]:
-    """Checks the sentence as it will be read, with its facts filled in."""
-    text = filled.text
-    if LINK.search(text) or not all(map(source.spells, _DOMAIN.findall(text))):
+def problems(filled: Filled, source: Reading, story: Reading | None = None) -> Iterator[Problem]:
+    """Checks the sentence as it will be read, with its facts filled in.
+
+    A date or an amount must be in the cited `source`. A name may be anywhere in its `story`.
+    """
+    text, story = filled.text, story or source
+    if LINK.search(text) or not all(map(story.spells, _DOMAIN.findall(text))):
         yield "link", "Remove the address. Code adds the links to a story's sources."
         return
-    typed = [each for each in quantities.find(text) if not _is_a_fact(each, filled)]
-    for quantity in typed:
-        yield (
-            "typed_number",
-            f'"{quantity.text}" is a typed number. Write a fact as {{{{id}}}}, with no unit or '
-            "scale added, or leave the number out. Analysis holds no number.",
-        )
+    counted = quantities.find(text)
+    for quantity in counted:
+        is_prose = _is_a_pair(quantity, text) or _ends_a_name(quantity, text, story)
+        if not _is_a_fact(quantity, filled) and not is_prose:
+            yield (
+                "typed_number",
+                f'"{quantity.text}" is a typed number. Write a fact as {{{{id}}}}, with no unit or '
+                "scale added, or leave the number out. Analysis holds no number.",
+            )
+    for amount in quantities.find_vague(text):
+        if not _is_of_that_size(amount, source):
+            yield "typed_number", f'The source gives no amount of the size of "{amount.text}".'
     written = dates.find(text)
     for date in written:
         if not any(date.follows_from(known) for known in source.dates):
             yield "unknown_date", f'The date "{date.text}" is not in the source. Leave it out.'
-    settled = [(each.start, each.end) for each in (*typed, *written)]
+    settled = [(each.start, each.end) for each in (*counted, *written)]
     settled += [(place.start, place.end) for place in filled.facts]
-    for name in dict.fromkeys(_unknown_names(text, source, settled)):
+    for name in dict.fromkeys(_unknown_names(text, story, source.is_chinese, settled)):
         yield (
             "unknown_name",
-            f'"{name[:40]}" is not in the source. Spell names as the source does, or cite one '
-            "that has it. If it is an ordinary word, use another or do not capitalise it.",
+            f'"{name[:40]}" is not in the story\'s sources. Spell names as they do. If it is an '
+            "ordinary word, use another or do not capitalise it.",
         )
 
 
@@ -61,7 +70,32 @@ def _is_a_fact(quantity: quantities.Quantity, filled: Filled) -> bool:
     return False
 
 
-def _unknown_names(text: str, source: Reading, settled: list[tuple[int, int]]) -> Iterator[str]:
+def _is_a_pair(quantity: quantities.Quantity, text: str) -> bool:
+    """ "The two companies" only points back, as "both" would."""
+    points_back = any(pair.end() == quantity.end for pair in _PAIR.finditer(text))
+    return points_back and not units.measuring(quantity.unit)
+
+
+def _ends_a_name(quantity: quantities.Quantity, text: str, story: Reading) -> bool:
+    """In "Windows 10 PCs" the number seems to count, but the sources show whose it is."""
+    owner = _OWNER.search(text, max(0, quantity.start - 30), quantity.start)
+    if not owner or not quantity.text.isdecimal():
+        return False
+    found = re.finditer(rf"{re.escape(owner.group())}({quantity.text})(?![\d%]|[.,]\d)", story.wording)
+    return any(names.owns_number(story.wording, *match.span(1)) for match in found)
+
+
+def _is_of_that_size(amount: quantities.Vague, source: Reading) -> bool:
+    """ "Thousands" is fair for 8,000 and for "tens of thousands", but not for "hundreds"."""
+    sizes = [each.magnitude for each in quantities.find_vague(source.wording)]
+    sizes += [abs(each.value) for each in source.quantities]
+    # "Dozens" and 數十 are one size.
+    return any(amount.magnitude * 5 / 6 <= size < amount.magnitude * 1000 for size in sizes)
+
+
+def _unknown_names(
+    text: str, source: Reading, from_chinese: bool, settled: list[tuple[int, int]]
+) -> Iterator[str]:
     def is_settled(start: int, end: int) -> bool:
         return any(first <= start and end <= last for first, last in settled)
 
@@ -71,15 +105,16 @@ def _unknown_names(text: str, source: Reading, settled: list[tuple[int, int]]) -
         if not (word.isascii() and word.isalpha()) and not is_settled(*token.span()):
             owner = _OWNER.search(text, max(0, token.start() - 30), token.start())
             name = owner.group() + word if owner and word[0].isdigit() else word
-            if not source.spells(word if any(map(str.isalpha, word)) else name):
+            is_spelt = source.spells(word if any(map(str.isalpha, word)) else name)
+            if not is_spelt and not (word.isalpha() and source.vocabulary.has(word)):
                 yield name
 
-    into_english = source.is_chinese and not _HAN.search(text)
+    into_english = from_chinese and not _HAN.search(text)
     for part in names.parts(text):
-        translated = not source.is_chinese if words.is_chinese(part.text) else into_english
+        translated = not from_chinese if words.is_chinese(part.text) else into_english
         if translated and not any(map(str.isdigit, part.text)):
             continue
         if part.text.removesuffix("s") in _EVERYDAY_ACRONYMS or is_settled(part.start, part.end):
             continue
-        if not source.names(part.text):
+        if not source.names(part.text) and not source.vocabulary.explains(part, text):
             yield part.text

@@ -2,7 +2,7 @@
 
 This one function cuts facts from an item and finds the numbers that an editor typed, so whatever
 it would refuse in a draft it also offers as a fact. Dates, names such as GPT-4, and figures of
-speech ("one of", 一起) are not quantities.
+speech ("one of", 一起) are not quantities. Nor is a vague amount ("thousands"), which has no value.
 """
 
 import re
@@ -14,20 +14,25 @@ from signalforge_shared.text import dates, names, numerals, units
 from signalforge_shared.text.numerals import CARDINALS, HAN_DIGITS, HAN_SCALES, SCALES
 from signalforge_shared.text.spans import Span
 from signalforge_shared.text.units import any_of
-from signalforge_shared.text.words import ALNUM, FUNCTION_WORDS, HAN, LETTER
+from signalforge_shared.text.words import ALNUM, HAN, LETTER
 
 
 @dataclass(frozen=True, slots=True)
 class Quantity(Span):
     """The span takes in a currency, scale or symbol ("$1.5 billion"), but not a counted noun.
 
-    `unit` is a currency code, "%", a symbol, the counted noun, or empty. A `vague` quantity
-    ("hundreds", 數萬) has its order of magnitude as its value.
+    `unit` is a currency code, "%", a symbol, the counted noun, or empty.
     """
 
     value: Decimal
     unit: str
-    vague: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Vague(Span):
+    """An amount that gives only its order of magnitude: "hundreds", 數萬."""
+
+    magnitude: Decimal
 
 
 _SCALE = f"(?ai:{any_of(SCALES)})"
@@ -58,6 +63,7 @@ _IN_WORDS = re.compile(
     rf"|(?P<share>a|{_CARDINAL})[ -](?P<part>{any_of(_PARTS)})(?:s?(?= of\b)|(?<!quarter)s)"
     rf"|(?P<number>(?:half a |a )?{_SCALE}|{_CARDINAL})"
     rf"(?P<rest>(?:[ -]{_SCALE}|(?:(?<=ty)[ -]|(?<=[dn]) (?:and )?(?<!en )){_CARDINAL}\b)*)"
+    rf"(?P<and_a_half> and a half(?: (?P<half_scale>{_SCALE}))?)?"
     r"|(?<!first )(?<!second )(?P<half>half)(?= of\b| the\b)"
     rf"|(?P<multiple>{any_of(_MULTIPLES)})(?! down)"
     rf"){_AFTER}(?!(?<={LETTER}){ALNUM})"
@@ -70,7 +76,7 @@ _HAN_NUMBER = f"{_HAN_RUN}(?:點[{HAN_DIGITS}]{{1,6}}{_MYRIADS}|點[{HAN_DIGITS}
 _IN_CHINESE = re.compile(
     rf"(?P<whole>{_HAN_RUN})分之(?P<share>{_HAN_NUMBER}|{_NUMBER})"
     r"|(?P<half>一半|[過逾近]半數?(?![年天夜個小導])|半數)"
-    rf"|{_BEFORE}(?P<vague>[數幾上])?(?P<number>{_HAN_NUMBER})[多餘]?"
+    rf"|{_BEFORE}(?P<vague>[數幾上](?=[{HAN_SCALES}]))?(?P<number>{_HAN_NUMBER})[多餘]?"
     rf"(?P<tenths>成(?![員為功立本長交不])[{HAN_DIGITS}]?)?{_AFTER}"
 )
 # Words and names that are spelt with numerals.
@@ -81,12 +87,18 @@ _HAN_PROSE = re.compile(
     "|五四三|八八|九二一|六四|五一|雙十|九二|七七|三八|二次元|三國|三位一體|五股|四射|萬人迷|五十鈴"
 )
 _HAS_HAN = re.compile(f"[{HAN}]")
-_HAN_MEASURE = re.compile(rf" ?[多餘]?({units.MEASURES})")
-_NOUN = re.compile(r"\+?[ -]([A-Za-z]{2,})\b")
 
 
 def find(text: str) -> list[Quantity]:
     """The quantities in a text, in order. They never overlap."""
+    return [amount for amount in _amounts(text) if isinstance(amount, Quantity)]
+
+
+def find_vague(text: str) -> list[Vague]:
+    return [amount for amount in _amounts(text) if isinstance(amount, Vague)]
+
+
+def _amounts(text: str) -> list[Quantity | Vague]:
     candidates = [*_in_digits(text), *_in_words(text), *_in_chinese(text)]
     if not candidates:
         return []
@@ -122,11 +134,12 @@ def _is_name(match: re.Match[str]) -> bool:
     return bare and names.owns_number(match.string, match.start(), match.end())
 
 
-def _in_words(text: str) -> Iterator[Quantity]:
+def _in_words(text: str) -> Iterator[Quantity | Vague]:
     for match in _IN_WORDS.finditer(text) if _HAS_NUMBER_WORD.search(text.lower()) else ():
         if match["vague"]:
             words = match["vague"].lower().split(" of ")
-            yield _quantity(match, numerals.english(" ".join(w[:-1] for w in words)), vague=True)
+            magnitude = numerals.english(" ".join(word[:-1] for word in words))
+            yield Vague(*match.span(), match.group(), magnitude)
         elif match["part"]:
             share = numerals.english(match["share"]) or Decimal(1)
             yield _quantity(match, _percent(share, _PARTS[match["part"].lower()]), unit="%")
@@ -134,6 +147,10 @@ def _in_words(text: str) -> Iterator[Quantity]:
             yield _quantity(match, Decimal(50), unit="%")
         elif match["multiple"]:
             yield _quantity(match, Decimal(_MULTIPLES[match["multiple"].lower()]), unit="times")
+        elif match["and_a_half"]:
+            whole = numerals.english(match["number"] + match["rest"])
+            scale = numerals.english(match["half_scale"] or "one")
+            yield _quantity(match, (whole + Decimal("0.5")) * scale)
         elif not _is_figure_of_speech(match):
             yield _quantity(match, numerals.english(match["number"] + match["rest"]))
 
@@ -148,7 +165,7 @@ def _is_figure_of_speech(match: re.Match[str]) -> bool:
     return match.group().istitle() and names.owns_number(match.string, *match.span())
 
 
-def _in_chinese(text: str) -> Iterator[Quantity]:
+def _in_chinese(text: str) -> Iterator[Quantity | Vague]:
     if not _HAS_HAN.search(text):
         return
     prose = {at for word in _HAN_PROSE.finditer(text) for at in range(*word.span())}
@@ -159,22 +176,21 @@ def _in_chinese(text: str) -> Iterator[Quantity]:
         elif match["half"]:
             yield _quantity(match, Decimal(50), unit="%")
         elif not prose.issuperset(range(*match.span("number"))) and _counts(match):
-            yield _quantity(match, numerals.chinese(match["number"]), vague=bool(match["vague"]))
+            value = numerals.chinese(match["number"])
+            yield Vague(*match.span(), match.group(), value) if match["vague"] else _quantity(match, value)
 
 
 def _counts(match: re.Match[str]) -> bool:
     """Chinese numerals also spell words and names, so one must be long or count something."""
     number = match["number"]
     scaled = any(character in HAN_SCALES for character in number)
-    if match["vague"] and number[0] not in HAN_SCALES:
-        return number != "一" and bool(_HAN_MEASURE.match(match.string, match.end()))
     if match["before"] or match["after"] or match["tenths"]:
         return number not in "陸參伍"
     if scaled and (len(number) > 1 or match["vague"]):
         return True
     if number in "一零陸參伍拾肆兆":
         return number == "一" and match.string.startswith(("死", "人死", "人傷"), match.end())
-    return len(number) > 2 or bool(_HAN_MEASURE.match(match.string, match.end()))
+    return len(number) > 2 or bool(units.HAN_MEASURE.match(match.string, match.end()))
 
 
 def _percent(share: Decimal, whole: Decimal | int) -> Decimal:
@@ -182,22 +198,17 @@ def _percent(share: Decimal, whole: Decimal | int) -> Decimal:
     return exact if whole == 100 else Decimal(f"{exact:.1f}")
 
 
-def _quantity(
-    match: re.Match[str], value: Decimal, unit: str = "", vague: bool = False
-) -> Quantity:
+def _quantity(match: re.Match[str], value: Decimal, unit: str = "") -> Quantity:
     if tenths := match.groupdict().get("tenths"):
         value, unit = value * 10 + (numerals.chinese(tenths[1:]) if tenths[1:] else 0), "%"
     if value == value.to_integral_value():
         value = Decimal(int(value))
-    return Quantity(match.start(), match.end(), match.group(), value, unit or _unit(match), vague)
+    return Quantity(match.start(), match.end(), match.group(), value, unit or _unit(match, value))
 
 
-def _unit(match: re.Match[str]) -> str:
+def _unit(match: re.Match[str], value: Decimal) -> str:
     if before := match.groupdict().get("before"):
         return units.BEFORE[before]
     if after := match["after"]:
         return units.AFTER.get(after) or units.AFTER.get(after.lower(), after)
-    if measure := _HAN_MEASURE.match(match.string, match.end()):
-        return measure[1]
-    noun = _NOUN.match(match.string, match.end())
-    return noun[1].lower() if noun and noun[1].lower() not in FUNCTION_WORDS else ""
+    return units.counted(match.string, match.end(), singular=value == 1)

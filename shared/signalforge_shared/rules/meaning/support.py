@@ -1,0 +1,44 @@
+"""A sentence must be about what its quote is about, and add no clause of its own."""
+
+from collections.abc import Iterator
+
+from signalforge_shared.rules.meaning.comparison import Comparison, Problem, clauses, word_class
+from signalforge_shared.text import words
+
+_LEAST_FROM_QUOTE = 0.12  # of a sentence's terms
+_FEWEST_TO_JUDGE = 2
+# So that "encrypt" meets "encryption", and "disappeared" "disappearance".
+_ROOT = 5
+
+_CIRCUMSTANCE = word_class(
+    r"after|because|following|amid|due to|citing|prompting|despite|thanks to|in response to"
+)
+_FEWEST_IN_A_CIRCUMSTANCE = 2
+_FEWEST_IN_A_CLAUSE = 4
+_FEWEST_IN_A_CHINESE_CLAUSE = 7  # pairs of characters
+_SHOWN = 60
+
+
+def problems(compared: Comparison) -> Iterator[Problem]:
+    if compared.is_translated:
+        return
+    said = _roots(compared.sentence)
+    if words.share(said, _roots(compared.passage)) < _LEAST_FROM_QUOTE:
+        yield "unsupported", "The quote is about something else. Quote what the sentence rests on."
+    known = _roots(compared.source)
+    for clause in clauses(compared.sentence):
+        circumstance = _CIRCUMSTANCE.search(clause)
+        added = clause[circumstance.end() :] if circumstance else clause
+        fewest = _FEWEST_IN_A_CIRCUMSTANCE if circumstance else _FEWEST_IN_A_CLAUSE
+        if words.is_chinese(clause):
+            fewest = _FEWEST_IN_A_CHINESE_CLAUSE
+        if len(own := _roots(added)) >= fewest and own.isdisjoint(known):
+            yield (
+                "unsupported",
+                f'Nothing in the source resembles "{added.strip()[:_SHOWN]}". Keep closer to its '
+                "words, or cite the passage that says so.",
+            )
+
+
+def _roots(text: str) -> frozenset[str]:
+    return frozenset(term[:_ROOT] for term in words.terms(text))

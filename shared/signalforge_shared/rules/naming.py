@@ -1,0 +1,120 @@
+"""Whether a name is one that the sources have: as they spell it, or in another of its forms."""
+
+import gzip
+import re
+import unicodedata
+from functools import cache
+from importlib.resources import files
+
+from signalforge_shared.text import words
+from signalforge_shared.text.spans import Span
+from signalforge_shared.text.words import ALNUM
+
+_WORD = re.compile(f"{ALNUM}+")
+_INITIALS_DOT = re.compile(r"(?<=\b[A-Z])\.")  # "U.S." is "US"
+_RUN = re.compile(r"\b[A-Z][a-z]+(?:(?: (?:of|and|for|the|&))*[ -][A-Z][a-z]+)+")
+_CAMEL_PART = re.compile(r"[A-Z][a-z]{2,}(?=[A-Z\d])")
+_BEFORE_A_NAME = re.compile(r"(?: [A-Z][a-z]+)*? (?P<name>[A-Z]\w+)\b(?! [A-Z])")
+_OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;–—\"“‘(])[\s\"'”’]*$")
+
+# A place and its people share a root: Europe and European, Italy and Italian, Japan and Japanese.
+_OF_A_PLACE = ("", "a", "e", "o", "y", "ia")
+_OF_A_PEOPLE = ("n", "an", "ean", "ian", "ese", "i", "ish", "ic")
+_SHORTEST_ROOT = 4
+_LONGEST_ACRONYM = 6
+
+
+class Vocabulary:
+    """The names that a text vouches for."""
+
+    def __init__(self, wording: str) -> None:
+        self._text = _plain(_INITIALS_DOT.sub("", wording))
+        written = _WORD.findall(self._text)
+        parts = _CAMEL_PART.findall(self._text)  # "MacOS" vouches for "Mac"
+        self._words = {word.lower() for word in (*written, *parts)}
+        # Only a name has a people, so "bid" vouches for no "Biden".
+        self._names = {_singular(word.lower()) for word in written if not word.islower()}
+        self._acronyms = {each for run in _RUN.findall(self._text) for each in _acronyms(run)}
+
+    def has(self, name: str) -> bool:
+        written = _plain(name).replace(".", "")
+        word = _singular(written.lower())
+        return (
+            not self._words.isdisjoint((written.lower(), word, f"{word}s"))
+            or not self._names.isdisjoint(_kin(word))
+            or written in self._acronyms
+            or any(_has_phrase(self._text, other) for other in _other_names().get(word, ()))
+        )
+
+    def explains(self, part: Span, sentence: str) -> bool:
+        """Whether a capitalised word that the text lacks is harmless where it stands.
+
+        It may only open the sentence, be a title before a known name ("Prime Minister Voss"), or
+        be part of a known name's longer form ("United Nations" for "UN").
+        """
+        if _is_common(part.text):
+            if _OPENS_SENTENCE.search(sentence[max(0, part.start - 4) : part.start]):
+                return True
+            titled = _BEFORE_A_NAME.match(sentence, part.end)
+            if titled and not _is_common(titled["name"]) and self.has(titled["name"]):
+                return True
+        runs = (run for run in _RUN.finditer(sentence) if run.start() <= part.start < run.end())
+        longer = [run.group().removeprefix("The ") for run in runs]
+        shorter = [acronym for run in longer for acronym in _acronyms(run, whole=True)]
+        shorter += [name for run in longer for name in _other_names().get(_singular(run.lower()), ())]
+        return any(_has_phrase(self._text, name) for name in shorter)
+
+
+def _is_common(word: str) -> bool:
+    return word.istitle() and (word.lower() in _common_words() or words.is_ordinary(word))
+
+
+def _kin(word: str) -> set[str]:
+    """The place that a people could be of, and the people of a place."""
+    return {
+        root + other
+        for endings, others in ((_OF_A_PLACE, _OF_A_PEOPLE), (_OF_A_PEOPLE, _OF_A_PLACE))
+        for ending in endings
+        if word.endswith(ending) and len(root := word.removesuffix(ending)) >= _SHORTEST_ROOT
+        for other in others
+    }
+
+
+def _acronyms(run: str, *, whole: bool = False) -> set[str]:
+    """Of a run of capitalised words and, unless only the `whole` counts, of each stretch of it."""
+    capitals = "".join(re.findall(r"\b[A-Z]", run))
+    found = {capitals, "".join(re.findall(r"\b(?!and|the)\w", run)).upper()}  # SEC, DOJ
+    if not whole:
+        lengths = range(2, _LONGEST_ACRONYM + 1)
+        found |= {capitals[at : at + length] for at in range(len(capitals)) for length in lengths}
+    return {acronym for acronym in found if len(acronym) > 1}
+
+
+def _has_phrase(text: str, phrase: str) -> bool:
+    return phrase in text and bool(re.search(rf"(?<!{ALNUM}){re.escape(phrase)}s?(?!{ALNUM})", text))
+
+
+def _singular(word: str) -> str:
+    return word.removesuffix("s") if len(word) > 3 else word
+
+
+def _plain(text: str) -> str:
+    """Without accents, which publishers keep or drop as they please."""
+    if text.isascii():
+        return text
+    return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
+
+
+@cache
+def _other_names() -> dict[str, list[str]]:
+    """By each name, the other names of its country."""
+    lines = files(__package__).joinpath("countries.txt").read_text("utf-8").splitlines()
+    countries = (line.split(", ") for line in lines if not line.startswith("#"))
+    return {_singular(name.lower()): names for names in countries for name in names}
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    """English words that are not also names. NOTICE says where they are from."""
+    packed = files(__package__).joinpath("common_words.txt.gz").read_bytes()
+    return frozenset(gzip.decompress(packed).decode().split())
