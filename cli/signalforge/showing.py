@@ -30,18 +30,18 @@ class Format(StrEnum):
     JSON = "json"
 
 
-def show(brief: Brief, form: Format | None) -> None:
+def show(brief: Brief, form: Format | None, *, quotes: bool = False) -> None:
     if form is Format.JSON:
         print(brief.model_dump_json(indent=2))
     elif form is Format.MARKDOWN or not sys.stdout.isatty():
-        print(markdown.render(brief), end="")
+        print(markdown.render(brief, quotes=quotes), end="")
     else:
-        _in_terminal(brief)
+        _in_terminal(brief, quotes)
 
 
-def _in_terminal(brief: Brief) -> None:
+def _in_terminal(brief: Brief, quotes: bool) -> None:
     console = Console(highlight=False)
-    for block in layout.blocks(brief):
+    for block in layout.blocks(brief, quotes=quotes):
         style, above, indent = _SETTING[block.kind]
         line = Text("• " * (block.kind == "subbullet"), style)
         for run in block.runs:

@@ -3,6 +3,7 @@
 import datetime
 from collections import Counter
 from collections.abc import Sequence
+from functools import partial
 from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
@@ -122,8 +123,8 @@ def _with_fact_ids(claim: DraftClaim, evidence: Evidence) -> Untrusted:
     A fact in the quote comes first. The editor's desk cites the sentence of any other.
     """
     text = claim.text.raw.strip()
-    offered = sorted(evidence.facts.values(), key=lambda f: not claims.is_quoted(f, claim, evidence))
     for number in reversed(quantities.find(text)):
+        offered = sorted(evidence.facts.values(), key=partial(_distance, number, claim, evidence))
         alike = (
             fact
             for fact in offered
@@ -135,6 +136,13 @@ def _with_fact_ids(claim: DraftClaim, evidence: Evidence) -> Untrusted:
         elif fact := next(alike, None):
             text = before + placeholders.of(fact.id) + after
     return Untrusted(text)
+
+
+def _distance(
+    number: quantities.Quantity, claim: DraftClaim, evidence: Evidence, fact: Fact
+) -> tuple[bool, bool]:
+    other_measure = units.measuring(fact.unit) != units.measuring(number.unit)
+    return other_measure, not claims.is_quoted(fact, claim, evidence)
 
 
 def _is_as_long(fact: Fact, number: quantities.Quantity) -> bool:

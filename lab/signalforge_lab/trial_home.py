@@ -32,7 +32,9 @@ class TrialHome:
     @property
     def environment(self) -> dict[str, str]:
         inherited = {
-            name: value for name, value in os.environ.items() if not name.startswith(("ANTHROPIC_", "OPENAI_"))
+            name: value
+            for name, value in os.environ.items()
+            if not name.startswith(("ANTHROPIC_", "OPENAI_"))
         }
         return inherited | {"SIGNALFORGE_HOME": str(self.path)} | self.variables
 

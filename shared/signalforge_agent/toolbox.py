@@ -56,7 +56,7 @@ class Toolbox:
             Tool(
                 name,
                 " ".join((inspect.getdoc(handler) or "").split()),
-                _terse(_arguments_of(handler).model_json_schema()),
+                _schema_of(_arguments_of(handler)),
             )
             for name, handler in self._handlers.items()
         ]
@@ -103,15 +103,28 @@ def _arguments_of(handler: Handler) -> type[BaseModel]:
     return shape
 
 
-def _terse(schema: Any) -> Any:
-    """Without the titles and defaults that pydantic adds, which every call would pay for."""
+def _schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    schema = shape.model_json_schema()
+    terse: dict[str, Any] = _terse(schema, schema.get("$defs", {}))
+    return terse
+
+
+def _terse(schema: Any, definitions: dict[str, Any]) -> Any:
+    """Without the titles and defaults that pydantic adds, which every call would pay for, and
+    without references and null choices, which the templates of small servers drop."""
     if isinstance(schema, list):
-        return [_terse(part) for part in schema]
+        return [_terse(part, definitions) for part in schema]
     if not isinstance(schema, dict):
         return schema
+    rest = {key: part for key, part in schema.items() if key not in ("$defs", "$ref")}
+    if "$ref" in schema:
+        return _terse(definitions[schema["$ref"].rpartition("/")[2]] | rest, definitions)
+    if len(choices := rest.get("anyOf", ())) == 2 and choices[1] == {"type": "null"}:
+        del rest["anyOf"]
+        return _terse(choices[0] | rest, definitions)
     noise = ("title", "default", "additionalProperties")
     return {
-        key: _terse(part)
-        for key, part in schema.items()
+        key: _terse(part, definitions)
+        for key, part in rest.items()
         if key not in noise or isinstance(part, dict)
     }

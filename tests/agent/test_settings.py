@@ -52,4 +52,6 @@ def test_a_price_and_its_basis(settings, expected):
 def test_only_a_budget_that_was_set_is_said_to_miss_a_model():
     models = [{"model": "qwen"}, {"model": "free", "input_usd": 0, "output_usd": 0}]
     assert pricing.beyond_budget(Settings(models=models)) == []
-    assert pricing.beyond_budget(Settings(models=models, judges={"daily_budget_usd": 5})) == ["qwen"]
+    assert pricing.beyond_budget(Settings(models=models, judges={"daily_budget_usd": 5})) == [
+        "qwen"
+    ]

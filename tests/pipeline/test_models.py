@@ -1,4 +1,7 @@
-"""The model judges, through the real SDK, against a scripted server."""
+"""The model judges, through the real SDKs, against a scripted server.
+
+How each failure of a call is told apart is in tests/agent.
+"""
 
 import pytest
 
@@ -7,6 +10,7 @@ from signalforge_agent import model, toolbox
 from signalforge_lab.stand_ins import messages, news
 from signalforge_lab.stand_ins.loopback import Answer, in_turn
 from signalforge_lab.stand_ins.messages import competent, error, reply
+from signalforge_lab.stand_ins.streams import PATHS, streamed
 from signalforge_shared.store import lineages
 from tests.support.backend import eventually
 from tests.support.pipeline import codes, line
@@ -23,27 +27,30 @@ NEWS = [
     line(1, "orbit", "Kestrel telescope returns its first images"),
 ]
 
+both_providers = pytest.mark.parametrize("provider", PATHS)
+
 
 @pytest.fixture
-def chain(services, server, monkeypatch):
+def provider():
+    return "anthropic"
+
+
+@pytest.fixture
+def chain(services, server, monkeypatch, provider):
     """Scripts each named model, in the order of the chain."""
     monkeypatch.setattr(model, "RETRY_SECONDS", (0.01, 0.01, 0.01))
     monkeypatch.setenv("TEST_KEY", "dummy-model-key")
 
-    def configure(toml="", curator="", stages=("curator", "editor"), **scripts):
+    def configure(toml="", curator="", stages=("curator", "editor"), each="", **scripts):
         listed = "".join(
-            f'[[models]]\nmodel = "{name}"\nbase_url = "{server.url}/{name}"\n'
-            f'api_key_env = "TEST_KEY"\nstages = {list(stages)}\n'
+            f'[[models]]\nmodel = "{name}"\nprovider = "{provider}"\n{each}\n'
+            f'base_url = "{server.url}/{name}"\napi_key_env = "TEST_KEY"\nstages = {list(stages)}\n'
             for name in scripts
         )
-        server.routes |= {f"/{name}/v1/messages": script for name, script in scripts.items()}
+        server.routes |= {f"/{name}{PATHS[provider]}": streamed(s) for name, s in scripts.items()}
         services.configure(f"{toml}\n{listed}", curator)
 
     return configure
-
-
-def results(request):
-    return "\n".join(block["content"] for block in request.json["messages"][-1]["content"])
 
 
 def calling(*calls):
@@ -53,23 +60,20 @@ def calling(*calls):
     )
 
 
+@both_providers
 async def test_a_model_decides_a_page_in_one_call_and_writes_the_brief(services, server, chain):
     chain(sonnet=competent)
     (brief,) = await services.replay(NEWS)
-    curating, editing = (request.json for request in server.requests)
+    curating, editing, checking = (set(messages.tools_of(each)) for each in server.requests)
     assert (brief.curator, brief.editor, brief.degraded, brief.note) == ("sonnet", "sonnet", (), "")
     assert [story.analysis_kind for story in brief.stories] == ["analysis"] * 2
     assert set(brief.policies) == {"curator", "editor", "interests"}
-    assert curating["system"][0]["cache_control"] == {"type": "ephemeral"}
-    assert {t["name"] for t in curating["tools"]} & {t["name"] for t in editing["tools"]} == {
-        "read_policy"
-    }
+    assert (curating & editing, checking) == ({"read_policy"}, {"refuse_sentences"})
     assert await services.admin.fetchval(
-        "SELECT bool_and(tools_allowed) AND count(*) = 2 FROM model_runs"
+        "SELECT bool_and(tools_allowed) AND count(*) = 3 FROM model_runs"
     )
-    assert await services.admin.fetchval("SELECT sum(usd) FROM model_calls") == pytest.approx(
-        2 * 0.0045
-    )
+    spent = await services.admin.fetchval("SELECT sum(usd) FROM model_calls")
+    assert spent == pytest.approx(3 * 0.0045)
 
 
 async def test_a_key_in_the_environment_alone_calls_nothing(services, server, monkeypatch):
@@ -79,41 +83,12 @@ async def test_a_key_in_the_environment_alone_calls_nothing(services, server, mo
     assert (brief.curator, brief.editor, server.requests) == ("local", "local", [])
 
 
-@pytest.mark.parametrize(
-    "hiccup",
-    [
-        error(429, retry_after="0.01"),
-        error(500),
-        error(529),
-        Answer("<html>a proxy</html>"),
-        Answer({"junk": True}),
-        error(400, "tool_choice is not supported with thinking"),
-        reply(text='{"decisions": []}', stop="end_turn"),
-        reply(text="Let me see.", stop="pause_turn"),
-        reply(text="Let me see.", stop="stop_sequence"),
-        reply(("record_page", {"decisions": "none"}), stop="schema_enforcement_failed"),
-        reply(("run_shell", {"command": "ls"})),
-    ],
-)
-async def test_a_passing_failure_costs_only_another_call(services, server, chain, hiccup):
-    chain(first=in_turn(hiccup, competent))
-    (brief,) = await services.replay(NEWS)
-    assert (brief.curator, brief.degraded, len(server.requests)) == ("first", (), 3)
-
-
+@both_providers
 @pytest.mark.parametrize(
     ("failure", "cause"),
     [
         (error(401, "bad key dummy-model-key"), "the key in TEST_KEY was not accepted"),
-        (error(402), "no credit"),
-        (error(400, "Your credit balance is too low"), "no credit"),
-        (error(429, code="enforced_spend_limit_reached"), "spending limit"),
-        (error(403, "not for dummy-model-key"), "not for [key]"),
-        (error(404), "no such model"),
-        (error(429, retry_after="3600"), "rate-limited"),
-        (error(529), "overloaded"),
         (reply(stop="refusal"), "refused to answer"),
-        (reply(text="I would rather talk.", stop="end_turn"), "stayed invalid"),
     ],
 )
 async def test_a_lasting_failure_moves_down_the_chain_and_the_brief_says_so(
@@ -128,6 +103,21 @@ async def test_a_lasting_failure_moves_down_the_chain_and_the_brief_says_so(
     )
 
 
+async def test_a_bug_in_a_model_judge_moves_down_the_chain(services, chain, monkeypatch):
+    monkeypatch.setattr(model.Model, "call", lambda *arguments: 1 / 0)
+    chain(first=competent)
+    (brief,) = await services.replay(NEWS)
+    assert (brief.curator, brief.editor) == ("local", "local")
+    assert [("ZeroDivisionError" in each.message) for each in brief.degraded] == [True, True]
+
+
+async def test_a_model_named_local_is_not_the_local_judge_nor_under_the_budget(services, chain):
+    chain("[judges]\ndaily_budget_usd = 1", local=competent)
+    (brief,) = await services.replay(NEWS)
+    assert (brief.curator, brief.editor, brief.note) == ("model:local", "model:local", "")
+    assert codes(brief) == ["unpriced"]
+
+
 async def test_an_unreachable_model_leaves_it_to_the_local_judge(services, server, chain):
     chain()
     with type(server)() as gone:
@@ -137,15 +127,8 @@ async def test_an_unreachable_model_leaves_it_to_the_local_judge(services, serve
     assert "could not be reached" in brief.degraded[0].message
 
 
-@pytest.mark.parametrize(
-    "overflow",
-    [
-        error(400, "prompt is too long"),
-        error(413),
-        reply(stop="max_tokens"),
-        reply(stop="model_context_window_exceeded"),
-    ],
-)
+@both_providers
+@pytest.mark.parametrize("overflow", [error(400, "prompt is too long"), reply(stop="max_tokens")])
 async def test_a_page_that_does_not_fit_is_halved(services, server, chain, overflow):
     chain(
         stages=["curator"],
@@ -158,9 +141,17 @@ async def test_a_page_that_does_not_fit_is_halved(services, server, chain, overf
     assert (brief.curator, brief.degraded) == ("first", ())
 
 
-@pytest.mark.parametrize(
-    "failure", [reply(stop="refusal"), error(400, "content blocked"), error(500)]
-)
+@both_providers
+async def test_pages_and_outlines_are_made_to_fit_a_small_context(services, server, chain):
+    chain(each="context_tokens = 4096", first=competent)
+    (brief,) = await services.replay(news.days(1, 50))
+    assert (brief.curator, brief.editor, brief.degraded) == ("first", "first", ())
+    assert sum(map(messages.is_curator, server.requests)) > 1
+    assert max(len(request.body) for request in server.requests) < 4096 * 3
+
+
+@both_providers
+@pytest.mark.parametrize("failure", [reply(stop="refusal"), error(500)])
 async def test_one_item_that_a_model_fails_on_does_not_block_its_page(services, chain, failure):
     poison = line(1, "odd", "Poison pill") | {"published": "2030-01-01T10:00:00Z"}
     chain(
@@ -173,6 +164,7 @@ async def test_one_item_that_a_model_fails_on_does_not_block_its_page(services, 
     assert set(judges.values()) == {"first"}
 
 
+@both_providers
 async def test_valid_decisions_commit_and_only_the_invalid_come_back(services, server, chain):
     def partly_wrong(request):
         good, quoting, joining = (
@@ -184,7 +176,7 @@ async def test_valid_decisions_commit_and_only_the_invalid_come_back(services, s
     chain(stages=["curator"], first=in_turn(partly_wrong, competent))
     await services.replay(NEWS)
     first, second, third = (item.handle for item in messages.page_of(server.requests[0]))
-    said = results(server.requests[1])
+    said = messages.results_of(server.requests[1])
     assert f"{second}: The item does not have the quote" in said
     assert said.strip().endswith(f"Send only these: {second} {third}")
     assert first not in said
@@ -243,6 +235,7 @@ async def test_an_item_cannot_close_its_fence_or_pose_as_another(services, serve
     assert len(prompt.partition("<items>\n")[2].splitlines()) == 2
 
 
+@both_providers
 async def test_the_editor_is_told_its_faults_and_nothing_refused_is_published(
     services, server, chain
 ):
@@ -254,14 +247,20 @@ async def test_the_editor_is_told_its_faults_and_nothing_refused_is_published(
 
     chain(stages=["editor"], first=in_turn(obeying, competent))
     (brief,) = await services.replay(NEWS)
-    assert "stories[0].why_it_matters: Remove the address" in results(server.requests[1])
-    assert "stories[2].story: This story is not in the materials" in results(server.requests[1])
+    assert "stories[0].why_it_matters: Remove the address" in messages.results_of(
+        server.requests[1]
+    )
+    assert "stories[2].story: This story is not in the materials" in messages.results_of(
+        server.requests[1]
+    )
     assert brief.editor == "first"
     assert "scam" not in brief.model_dump_json()
 
 
 async def test_the_editor_translates_with_facts_and_quotes_in_the_original(services, server, chain):
     def translating(request):
+        if messages.is_checker(request):
+            return competent(request)
         brief = messages.brief_for(request)
         fact = messages.prompt_of(request).partition('="14"')[0].split()[-1]
         claim = {"text": f"渡輪撞上碼頭，{{{{{fact}}}}}名乘客受傷。", "quote": FERRY["text"]}
@@ -271,10 +270,11 @@ async def test_the_editor_translates_with_facts_and_quotes_in_the_original(servi
     chain('language = "zh-Hant"', stages=["editor"], first=translating)
     (brief,) = await services.replay([FERRY])
     (claim,) = brief.stories[0].claims
-    assert "Traditional Chinese" in server.requests[0].json["system"][0]["text"]
+    assert "Traditional Chinese" in messages.system_of(server.requests[0])
     assert (claim.text.raw, claim.quote.raw) == ("渡輪撞上碼頭，14名乘客受傷。", FERRY["text"])
 
 
+@both_providers
 async def test_the_curators_lookups_merges_and_trends(services, server, chain):
     await services.replay([FERRY, line(1, "gazette", "Harbour closed after collision")])
     lookups = calling(
@@ -287,7 +287,7 @@ async def test_the_curators_lookups_merges_and_trends(services, server, chain):
     )
 
     def merging(request):
-        found = results(request).partition("<stories>\n")[2].split()[0]
+        found = messages.results_of(request).partition("<stories>\n")[2].split()[0]
         merge = {
             "stories": [found, messages.page_of(request)[0].candidates[0]],
             "reason": "One collision",
@@ -307,7 +307,7 @@ async def test_the_curators_lookups_merges_and_trends(services, server, chain):
             )
         ]
     )
-    said = results(server.requests[1])
+    said = messages.results_of(server.requests[1])
     for expected in (
         "Harbour closed after collision",
         '"$3 million" = 3000000 "USD"',
@@ -316,6 +316,49 @@ async def test_the_curators_lookups_merges_and_trends(services, server, chain):
     ):
         assert expected in said
     assert len({each["story_id"] for each in await services.export("decisions")}) == 1
+
+
+async def test_the_curator_sees_what_the_reader_was_told(services, server, chain):
+    chain(stages=["curator"], first=competent)
+    await services.replay([FERRY, line(2, "wire", "Port Ansel pier reopens after ferry strike")])
+    story = messages.prompt_of(server.requests[1]).partition("<stories>\n")[2].splitlines()[0]
+    assert f'told "{FERRY["title"]}" | brief of 03-01: ' in story
+    assert FERRY["text"] in story
+
+
+@both_providers
+async def test_a_second_reading_sees_only_sentences_and_its_refusals_are_revised(
+    services, server, chain
+):
+    refusal = reply(("refuse_sentences", {"refused": [{"sentence": 1, "reason": "Too short"}]}))
+    chain(stages=["editor"], first=in_turn(competent, refusal, competent))
+    (brief,) = await services.replay([FERRY])
+    _, checking, revising = server.requests
+    assert [turn["role"] for turn in checking.json["messages"]][-1] == "user"
+    assert "field is heading" not in checking.body.decode()
+    assert "stories[0].claims[0].text: A second reader" in messages.results_of(revising)
+    assert [claim.text.raw[:7] for claim in brief.stories[0].claims] == ["That is"]
+    assert brief.degraded == ()
+
+
+async def test_a_brief_says_if_its_second_reading_failed(services, chain):
+    chain(stages=["editor"], first=in_turn(competent, error(402)))
+    (brief,) = await services.replay([FERRY])
+    assert (brief.editor, codes(brief)) == ("first", ["unchecked"])
+
+
+async def test_a_sentence_that_stays_false_is_left_out_of_the_models_brief(services, chain):
+    def stubborn(request):
+        if messages.is_checker(request):
+            return competent(request)
+        brief = messages.brief_for(request)
+        brief["stories"][0]["claims"][0]["text"] = "The ferry never strikes the pier."
+        return reply(("submit_brief", brief))
+
+    chain(stages=["editor"], first=stubborn)
+    (brief,) = await services.replay([FERRY])
+    assert (brief.editor, codes(brief)) == ("first", ["left_out"])
+    assert "never" not in brief.model_dump_json()
 
 
 async def test_key_names_let_one_event_in_two_languages_meet(services, server, chain):
@@ -345,7 +388,7 @@ async def test_a_users_policy_is_used_and_a_link_out_of_the_folder_is_not(servic
     (folder / "events.md").write_text("Ferries are always one story.")
     chain(stages=["curator"], first=competent)
     await services.replay(NEWS)
-    assert "Ferries are always one story." in server.requests[0].json["system"][0]["text"]
+    assert "Ferries are always one story." in messages.system_of(server.requests[0])
     (folder / "style.md").symlink_to(services.backend.config)
     (brief,) = await services.replay(NEWS, "linked")
     assert "link to outside its folder" in brief.degraded[0].message

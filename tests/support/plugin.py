@@ -18,7 +18,7 @@ _numbers = itertools.count()
 
 def pytest_configure():
     for name in list(os.environ):
-        if name.startswith(("ANTHROPIC_", "OPENAI_")) or name in ("SIGNALFORGE_HOME", "SIGNALFORGE_CONFIG"):
+        if name.startswith("ANTHROPIC_") or name in ("SIGNALFORGE_HOME", "SIGNALFORGE_CONFIG"):
             del os.environ[name]
 
 

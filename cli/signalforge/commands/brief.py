@@ -26,10 +26,15 @@ def command(
     form: Annotated[
         showing.Format | None, typer.Option("--format", help="The default suits a terminal.")
     ] = None,
+    quotes: Annotated[
+        bool,
+        typer.Option("--quotes", help="Show the quote behind each sentence. JSON always does."),
+    ] = False,
     lineage: LineageOption = DEFAULT,
 ) -> None:
     """Print a published brief."""
-    showing.show(stack.run(_load(lineage, date.date() if date else None, edition)), form)
+    brief = stack.run(_load(lineage, date.date() if date else None, edition))
+    showing.show(brief, form, quotes=quotes)
 
 
 async def _load(lineage: str, date: datetime.date | None, edition: int | None) -> Brief:

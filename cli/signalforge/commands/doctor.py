@@ -108,7 +108,11 @@ async def _models(home: Home, settings: Settings) -> AsyncIterator[Finding]:
             continue
         yield True, f"Model {model.name} answers and calls tools"
         yield model.name not in pricing.beyond_budget(settings), _about_price(model)
-        if model.base_url and not model.context_tokens and pricing.price(model).basis in ("set", "unknown"):
+        if (
+            model.base_url
+            and not model.context_tokens
+            and pricing.price(model).basis in ("set", "unknown")
+        ):
             advice = "set context_tokens if its server's context is small"
             yield True, f"Context of {model.name}: taken to be large enough; {advice}"
 

@@ -103,7 +103,7 @@ def main(corpora: Path) -> None:
             f'[[models]]\nmodel = "stand-in"\nbase_url = "{server.url}"\napi_key_env = "KEY"'
         )
         with home.up():
-            for name in ("week-tech", "week-en"):
+            for name in ("weeks/tech-2023-06-12", "week-tech", "week-en"):
                 print(f"{name}: {cost(home, server, corpora / f'{name}.jsonl')}", flush=True)
             for name in _LABELLED:
                 print(

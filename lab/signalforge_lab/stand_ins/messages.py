@@ -1,7 +1,9 @@
-"""The Messages API, played by code that reads a prompt and answers validly."""
+"""A model, played by code that reads a prompt and answers validly, as the Messages API would."""
 
+import itertools
 import json
 import re
+import zlib
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -13,7 +15,9 @@ _STRING = r'"(?:[^"\\]|\\.)*"'
 _ITEM = re.compile(
     rf"^(i\w+) (?:{_STRING}|\S+)(?: \([^)]*\))* ({_STRING})(?: {_STRING})?(?: ([~=]) (.*))?$"
 )
-_SOURCE = re.compile(rf"^(i\w+) (?:{_STRING}|\S+) ({_STRING})", re.MULTILINE)
+_SOURCE = re.compile(rf"^(i\w+) (?:{_STRING}|\S+) \([^)]*\) ({_STRING})", re.MULTILINE)
+_FAULTED = re.compile(r"^((?:lead|stories)\[\S+):", re.MULTILINE)
+_WEIGHTY_ONE_IN = 3  # new stories, which is when the instructions ask for names
 
 
 @dataclass(frozen=True)
@@ -67,10 +71,11 @@ def tools_of(request: Request) -> list[str]:
 def results_of(request: Request) -> str:
     """What the tools answered to the model's last calls."""
     turns = request.json["messages"]
-    results = turns[max(at for at, turn in enumerate(turns) if turn["role"] == "assistant") + 1 :]
-    if results[0]["role"] == "user":
-        results = results[0]["content"]
-    return "\n".join(result["content"] for result in results)
+    if isinstance(turns[-1]["content"], list):
+        results = turns[-1]["content"]
+    else:
+        results = [*itertools.takewhile(lambda turn: turn["role"] == "tool", reversed(turns))][::-1]
+    return "\n".join(result.get("content", "") for result in results)
 
 
 def is_curator(request: Request) -> bool:
@@ -109,22 +114,13 @@ def by_wording(request: Request) -> list[dict[str, Any]]:
 
 def decision(item: Shown, story: str | None, *, changed: bool = False) -> dict[str, Any]:
     """With all that the instructions ask for, at the length that they ask for."""
-    subject = " ".join(item.title.split()[:5])[:40]
+    subject = " ".join(item.title.split()[:3])[:30]
     if not story:
-        names = re.findall(r"[A-Z]\w+", item.title)[:3]
-        reason = f"No known story is about {subject}; separate event"
-        return {
-            "item": item.handle,
-            "story": "new",
-            "reason": reason,
-            "importance": 0.4,
-            "names": names,
-        }
-    joined = {
-        "item": item.handle,
-        "story": story,
-        "reason": f"Same event, same people and figures: {subject}",
-    }
+        opened = {"item": item.handle, "story": "new", "reason": f"Separate event: {subject}"}
+        if zlib.crc32(item.title.encode()) % _WEIGHTY_ONE_IN:
+            return opened | {"importance": 0.4}
+        return opened | {"importance": 0.5, "names": re.findall(r"[A-Z]\w+", item.title)[:3]}
+    joined = {"item": item.handle, "story": story, "reason": f"Same event: {subject}"}
     return joined | (
         {"change": "UPDATE", "what_is_new": item.title[:120], "importance": 0.5} if changed else {}
     )
@@ -147,7 +143,15 @@ def brief_for(request: Request) -> dict[str, Any]:
                 "story": block.partition(":")[0],
                 "must_know": "proposed as must-know" in block.partition("\n")[0],
                 "headline": sentence,
-                "claims": [sentence | {"kind": "happened", "quote": json.loads(source[2])}] * 2,
+                "claims": [
+                    {
+                        "kind": "happened",
+                        "text": f"{opening}: {sentence['text']}",
+                        "source": source[1],
+                        "quote": json.loads(source[2]),
+                    }
+                    for opening in ("In short", "That is")
+                ],
                 "why_it_matters": "It shows where the field is heading, and others will have to answer it.",
             }
         )
@@ -161,4 +165,7 @@ def competent(
         return reply(("record_page", {"decisions": decide(request)}))
     if is_checker(request):
         return reply(("refuse_sentences", {"refused": []}))
+    if faulted := _FAULTED.findall(results_of(request)):
+        changes = [{"at": path, "text": ""} for path in faulted]
+        return reply(("revise_brief", {"changes": changes}))
     return reply(("submit_brief", brief_for(request)))

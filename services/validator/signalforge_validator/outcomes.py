@@ -72,7 +72,8 @@ def _entries_told(brief: Brief, materials: Materials) -> Iterator[int]:
     offered = {story.story_id: story for story in materials.stories}
     for story in brief.stories:
         known = offered[story.story_id]
-        cited = {known.item_ids[0], *(claim.item_id for claim in (story.headline, *story.claims))}
+        citations = (each for claim in (story.headline, *story.claims) for each in claim.citations)
+        cited = {known.item_ids[0], *(citation.item_id for citation in citations)}
         yield from (entry.id for entry in known.changes if entry.item_id in cited)
 
 

@@ -108,7 +108,9 @@ async def _read(stream: AsyncMessageStream[None], progress: Progress) -> Message
     async for event in stream:
         progress.began, progress.usage = True, _usage(stream.current_message_snapshot)
         if event.type == "content_block_delta":
-            parts = (getattr(event.delta, part, "") for part in ("text", "thinking", "partial_json"))
+            parts = (
+                getattr(event.delta, part, "") for part in ("text", "thinking", "partial_json")
+            )
             progress.output.extend(parts)
     if not progress.began:
         raise Garbled

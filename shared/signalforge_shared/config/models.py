@@ -61,7 +61,9 @@ class ModelSettings(Section):
         provider, base_url = info.data.get("provider", "anthropic"), info.data.get("base_url")
         host, variable = _MAKERS[provider]
         is_claude = provider == "anthropic" and "claude" in info.data.get("model", "").lower()
-        return variable if not base_url or urlsplit(base_url).hostname == host or is_claude else None
+        return (
+            variable if not base_url or urlsplit(base_url).hostname == host or is_claude else None
+        )
 
 
 class JudgeSettings(Section):

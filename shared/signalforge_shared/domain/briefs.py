@@ -25,6 +25,17 @@ class PlacedFact(Record):
     """None if the fact is missing, and the text shows a gap."""
 
 
+class Citation(Record):
+    """A passage that a sentence rests on."""
+
+    story_id: str
+    item_id: str
+    version: int
+    url: str
+    publisher: str
+    quote: Untrusted
+
+
 class Claim(Record):
     kind: ClaimKind
     text: Untrusted
@@ -37,6 +48,12 @@ class Claim(Record):
     quote: Untrusted
     change_type: ChangeType | None = None
     """The type of the ledger entry that a "changed" claim tells."""
+    also: tuple[Citation, ...] = ()
+    """Further passages that it rests on. In the lead they may be of other stories."""
+
+    @property
+    def citations(self) -> tuple[Citation, ...]:
+        return (Citation.model_validate(self, from_attributes=True), *self.also)
 
 
 class Source(Record):

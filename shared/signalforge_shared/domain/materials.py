@@ -49,6 +49,8 @@ class Reported(Record):
     date: datetime.date
     title: Untrusted
     claims: tuple[Untrusted, ...] = ()
+    watch: Untrusted = Untrusted()
+    """What it told the reader to watch for."""
 
 
 class StoryMaterials(Record):

@@ -3,7 +3,7 @@
 import datetime
 from dataclasses import dataclass
 
-from signalforge_shared.domain.briefs import Brief, BriefStory, Claim, Source
+from signalforge_shared.domain.briefs import Brief, BriefStory, Citation, Claim, Source
 from signalforge_shared.domain.drafts import LOCAL_JUDGE, DraftClaim, DraftStory, Submission
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
@@ -79,7 +79,7 @@ class _Renderer:
     def story(self, drafted: DraftStory) -> BriefStory:
         known = self.stories[drafted.story_id]
         told = drafted.claims or (drafted.headline,)
-        cited = [claim.item_id for claim in (drafted.headline, *told)]
+        cited = [each.item_id for claim in (drafted.headline, *told) for each in claim.citations]
         items = [
             self.items[id] for id in dict.fromkeys([*cited, *known.item_ids]) if id in self.items
         ]
@@ -103,32 +103,48 @@ class _Renderer:
 
     def attributed(self, claim: DraftClaim, story_id: str) -> Claim:
         """Code says who reports a rumour, so that no editor can forget to."""
-        types = (self.stories[story_id].change_type, self._change_shown(claim, story_id))
-        if ChangeType.RUMOR not in types:
+        cited = self._citations(claim, story_id)
+        if not any(map(self._is_rumour, cited)):
             return self.claim(claim, story_id)
-        publisher = self.items[claim.item_id].publisher
-        return self.claim(claim, story_id, opening=self.say("reports", publisher=publisher))
+        publishers = list(dict.fromkeys(citation.publisher for citation in cited))
+        opening = self.say("reports", publisher=self.say.listed(publishers), count=len(publishers))
+        return self.claim(claim, story_id, opening)
 
     def claim(self, claim: DraftClaim, story_id: str, opening: str = "") -> Claim:
-        item = self.items[claim.item_id]
+        first, *also = self._citations(claim, story_id)
         filled = placeholders.fill(claim.text.raw, self.facts).after(Untrusted(opening).raw)
         return Claim(
             kind=claim.kind,
             text=Untrusted(filled.text),
             facts=filled.facts,
-            story_id=story_id,
-            item_id=item.id,
-            version=claim.version,
-            url=item.url,
-            publisher=item.publisher,
-            quote=claim.quote,
-            change_type=self._change_shown(claim, story_id) if claim.kind == "changed" else None,
+            **dict(first),
+            change_type=self._change_shown(first) if claim.kind == "changed" else None,
+            also=tuple(also),
         )
 
-    def _change_shown(self, claim: DraftClaim, story_id: str) -> ChangeType | None:
-        story = self.stories[story_id]
+    def _citations(self, claim: DraftClaim, story_id: str) -> list[Citation]:
+        found = []
+        for cited in claim.citations:
+            item = self.items[cited.item_id]
+            owners = (
+                each for each in (story_id, *self.stories) if item.id in self.stories[each].item_ids
+            )
+            where = {
+                "story_id": next(owners, story_id),
+                "url": item.url,
+                "publisher": item.publisher,
+            }
+            found.append(Citation(**dict(cited), **where))
+        return found
+
+    def _is_rumour(self, citation: Citation) -> bool:
+        story = self.stories[citation.story_id]
+        return ChangeType.RUMOR in (story.change_type, self._change_shown(citation))
+
+    def _change_shown(self, citation: Citation) -> ChangeType | None:
+        story = self.stories[citation.story_id]
         for change in reversed(story.changes):
-            if change.item_id == claim.item_id:
+            if change.item_id == citation.item_id:
                 told_before = story.last_reported is not None
                 return as_the_reader_meets_it(change.change_type, told_before=told_before)
         return None

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
-from signalforge_shared.domain.briefs import Brief, BriefStory, Claim
+from signalforge_shared.domain.briefs import Brief, BriefStory, Citation, Claim
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.rendering import phrases
 from signalforge_shared.rendering.phrases import Phrases
@@ -36,11 +36,43 @@ class Block:
     runs: tuple[Run, ...]
 
 
-def blocks(brief: Brief) -> Iterator[Block]:
+class _Notes:
+    """The quotes behind sentences, numbered through the page, if they are wanted."""
+
+    def __init__(self, say: Phrases, wanted: bool) -> None:
+        self._say, self._wanted = say, wanted
+        self._listed = 0
+        self._waiting: list[Citation] = []
+
+    def marks(self, claim: Claim) -> str:
+        if not self._wanted:
+            return ""
+        self._waiting += [each for each in claim.citations if each not in self._waiting]
+        numbers = (self._listed + self._waiting.index(each) + 1 for each in claim.citations)
+        return f" [{', '.join(map(str, numbers))}]"
+
+    def sentence(self, claim: Claim) -> str:
+        return _sentence(claim) + self.marks(claim)
+
+    def listed(self) -> Iterator[Block]:
+        """Those marked since the last list."""
+        if self._waiting:
+            yield _block("bullet", Run(self._say("quotes"), "label"))
+        for number, cited in enumerate(self._waiting, self._listed + 1):
+            quoted = self._say("quoted", quote=" ".join(cited.quote.raw.split()))
+            yield _block(
+                "subbullet", Run(f"[{number}] {quoted}"), _link(cited.publisher, cited.url)
+            )
+        self._listed, self._waiting = self._listed + len(self._waiting), []
+
+
+def blocks(brief: Brief, *, quotes: bool = False) -> Iterator[Block]:
     say = phrases.of(brief.language)
+    notes = _Notes(say, wanted=quotes)
     yield _block("title", Run(title(brief)))
     if [claim.text for claim in brief.lead] != [story.title for story in brief.stories]:
-        yield _block("text", Run(say("space").join(map(_sentence, brief.lead))))
+        yield _block("text", Run(say("space").join(map(notes.sentence, brief.lead))))
+        yield from notes.listed()
     if brief.summary:
         yield _block("aside", Run(brief.summary))
     for degradation in brief.degraded:
@@ -50,7 +82,7 @@ def blocks(brief: Brief) -> Iterator[Block]:
         if stories := [story for story in brief.stories if story.must_know == wanted]:
             yield _block("section", Run(say(section)))
         for story in stories:
-            yield from _story(story, say)
+            yield from _story(story, say, notes)
     if brief.trends:
         yield _block("section", Run(say("trends")))
     for trend in brief.trends:
@@ -65,13 +97,13 @@ def unlinked(text: str) -> str:
     return _BARE_ADDRESS.sub("\u2060", text)
 
 
-def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
-    yield _block("headline", Run(story.title.raw))
+def _story(story: BriefStory, say: Phrases, notes: _Notes) -> Iterator[Block]:
+    yield _block("headline", Run(story.title.raw + notes.marks(story.headline)))
     standing = [say(story.change_type), say("publishers", count=max(story.publishers, 1))]
     if story.headline.text != story.title:  # a rumour
         standing.append(say("reported_by", publisher=story.headline.publisher))
     yield _block("aside", Run(" · ".join(standing)))
-    if happened := [_sentence(claim) for claim in story.claims if claim.kind == "happened"]:
+    if happened := [notes.sentence(claim) for claim in story.claims if claim.kind == "happened"]:
         yield _block("text", Run(say("space").join(happened)))
     changed = [claim for claim in story.claims if claim.kind == "changed"]
     if changed and changed[-1].text == story.title:  # as in briefs stored by schema 9
@@ -80,7 +112,7 @@ def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
         yield _block(
             "bullet", Run(say("what_changed" if story.last_reported else "also_happened"), "label")
         )
-        yield from (_block("subbullet", Run(_sentence(claim))) for claim in changed)
+        yield from (_block("subbullet", Run(notes.sentence(claim))) for claim in changed)
     if before := story.last_reported:
         yield _bullet(say.date("before", before.date), Run(before.title.raw), say=say)
     if story.analysis_kind == "analysis":
@@ -90,11 +122,12 @@ def _story(story: BriefStory, say: Phrases) -> Iterator[Block]:
     if story.why_here:
         yield _bullet(say("why_here"), Run(story.why_here.raw), say=say)
     yield _bullet(say("sources"), *_sources(story, say), say=say)
+    yield from notes.listed()
 
 
 def _sources(story: BriefStory, say: Phrases) -> list[Run]:
     """One link a publisher, and one more for each further article of its that is cited."""
-    cited = {claim.item_id for claim in (story.headline, *story.claims)}
+    cited = {each.item_id for claim in (story.headline, *story.claims) for each in claim.citations}
     links: dict[str, list[Run]] = {}
     for source in story.sources:
         if source.publisher not in links:

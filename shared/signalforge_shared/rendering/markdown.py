@@ -20,10 +20,10 @@ _MARKUP = re.compile(r"[\\`*_\[\]~|]|#(?=#*(?: |$))")
 _BLOCK_MARKER = re.compile(r"^(\d+(?=[.)](?: |$))|(?=[-+=]))")
 
 
-def render(brief: Brief) -> str:
+def render(brief: Brief, *, quotes: bool = False) -> str:
     page = ""
     listing = False
-    for block in layout.blocks(brief):
+    for block in layout.blocks(brief, quotes=quotes):
         in_list = block.kind in ("bullet", "subbullet")
         page += ("" if not page or (listing and in_list) else "\n") + _line(block) + "\n"
         listing = in_list

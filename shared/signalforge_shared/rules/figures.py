@@ -49,8 +49,8 @@ def _counts_alike(sentence: str, end: int, fact: Fact, source: Reading, source_e
     same = [each for each in source.quantities if each.value == fact.value]
     if any(said & _stems_after(source.wording, each.end) for each in same):
         return True
-    # A number with no words of its own shares those of the next, as in "three or four days".
-    if not _stems_after(source.wording, source_end) and units.measuring(mine):
+    # A number with no words of its own may share another's, as in "three or four days".
+    if not _stems_after(source.wording, source_end):
         return True
     return not any(said & _stems_after(source.wording, each.end) for each in source.quantities)
 

@@ -6,6 +6,7 @@ import unicodedata
 from functools import cache
 from importlib.resources import files
 
+from signalforge_shared.rules import countries
 from signalforge_shared.text import words
 from signalforge_shared.text.spans import Span
 from signalforge_shared.text.words import ALNUM
@@ -34,6 +35,7 @@ class Vocabulary:
         self._words = {word.lower() for word in (*written, *parts)}
         # Only a name has a people, so "bid" vouches for no "Biden".
         self._names = {_singular(word.lower()) for word in written if not word.islower()}
+        self._countries = countries.named_in(self._text)
         self._acronyms = {each for run in _RUN.findall(self._text) for each in _acronyms(run)}
 
     def has(self, name: str) -> bool:
@@ -43,7 +45,7 @@ class Vocabulary:
             not self._words.isdisjoint((written.lower(), word, f"{word}s"))
             or not self._names.isdisjoint(_kin(word))
             or written in self._acronyms
-            or any(_has_phrase(self._text, other) for other in _other_names().get(word, ()))
+            or countries.of(written) in self._countries
         )
 
     def explains(self, part: Span, sentence: str) -> bool:
@@ -56,13 +58,14 @@ class Vocabulary:
             if _OPENS_SENTENCE.search(sentence[max(0, part.start - 4) : part.start]):
                 return True
             titled = _BEFORE_A_NAME.match(sentence, part.end)
-            if titled and not _is_common(titled["name"]) and self.has(titled["name"]):
+            if titled and _singular(titled["name"].lower()) in self._names:
                 return True
         runs = (run for run in _RUN.finditer(sentence) if run.start() <= part.start < run.end())
         longer = [run.group().removeprefix("The ") for run in runs]
         shorter = [acronym for run in longer for acronym in _acronyms(run, whole=True)]
-        shorter += [name for run in longer for name in _other_names().get(_singular(run.lower()), ())]
-        return any(_has_phrase(self._text, name) for name in shorter)
+        return any(_has_phrase(self._text, acronym) for acronym in shorter) or any(
+            countries.of(name) in self._countries for name in longer
+        )
 
 
 def _is_common(word: str) -> bool:
@@ -91,7 +94,9 @@ def _acronyms(run: str, *, whole: bool = False) -> set[str]:
 
 
 def _has_phrase(text: str, phrase: str) -> bool:
-    return phrase in text and bool(re.search(rf"(?<!{ALNUM}){re.escape(phrase)}s?(?!{ALNUM})", text))
+    return phrase in text and bool(
+        re.search(rf"(?<!{ALNUM}){re.escape(phrase)}s?(?!{ALNUM})", text)
+    )
 
 
 def _singular(word: str) -> str:
@@ -103,14 +108,6 @@ def _plain(text: str) -> str:
     if text.isascii():
         return text
     return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
-
-
-@cache
-def _other_names() -> dict[str, list[str]]:
-    """By each name, the other names of its country."""
-    lines = files(__package__).joinpath("countries.txt").read_text("utf-8").splitlines()
-    countries = (line.split(", ") for line in lines if not line.startswith("#"))
-    return {_singular(name.lower()): names for names in countries for name in names}
 
 
 @cache

@@ -20,7 +20,9 @@ _DOMAIN = re.compile(r"\b[\w-]{2,63}(?:\.[a-z]{2,12})+\b", re.ASCII)
 _INSIDE = rf"(?:{ALNUM}|[\u00ad\u0300-\u036f\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff])"
 _TOKEN = re.compile(rf"{_INSIDE}+(?:[.,](?=\d){_INSIDE}+)*")
 _OWNER = re.compile(rf"{LETTER}{ALNUM}*[ -]$")
-_PAIR = re.compile(r"(?i:\b(?:the|these|those) two\b)|[這該]兩|兩(?=[國方者地造]|家公司)|(?<![^，。])兩(?=人)")
+_PAIR = re.compile(
+    r"(?i:\b(?:the|these|those) two\b)|[這該]兩|兩(?=[國方者地造]|家公司)|(?<![^，。])兩(?=人)"
+)
 _HAN = re.compile(f"[{HAN}]")
 _EVERYDAY_ACRONYMS = frozenset({"AI", "API", "CEO", "CFO", "CPU", "CTO", "GPU", "IPO", "PC", "TV"})
 
@@ -36,7 +38,11 @@ def problems(filled: Filled, source: Reading, story: Reading | None = None) -> I
         return
     counted = quantities.find(text)
     for quantity in counted:
-        is_prose = _is_a_pair(quantity, text) or _ends_a_name(quantity, text, story)
+        is_prose = (
+            _is_a_pair(quantity, text)
+            or _ends_a_name(quantity, text, story)
+            or any(quantity.text == str(date.year) for date in source.dates)  # "2024 models"
+        )
         if not _is_a_fact(quantity, filled) and not is_prose:
             yield (
                 "typed_number",
@@ -48,7 +54,7 @@ def problems(filled: Filled, source: Reading, story: Reading | None = None) -> I
             yield "typed_number", f'The source gives no amount of the size of "{amount.text}".'
     written = dates.find(text)
     for date in written:
-        if not any(date.follows_from(known) for known in source.dates):
+        if not any(map(date.follows_from, source.dates)) and not source.spells(date.text):
             yield "unknown_date", f'The date "{date.text}" is not in the source. Leave it out.'
     settled = [(each.start, each.end) for each in (*counted, *written)]
     settled += [(place.start, place.end) for place in filled.facts]
@@ -81,7 +87,9 @@ def _ends_a_name(quantity: quantities.Quantity, text: str, story: Reading) -> bo
     owner = _OWNER.search(text, max(0, quantity.start - 30), quantity.start)
     if not owner or not quantity.text.isdecimal():
         return False
-    found = re.finditer(rf"{re.escape(owner.group())}({quantity.text})(?![\d%]|[.,]\d)", story.wording)
+    found = re.finditer(
+        rf"{re.escape(owner.group())}({quantity.text})(?![\d%]|[.,]\d)", story.wording
+    )
     return any(names.owns_number(story.wording, *match.span(1)) for match in found)
 
 

@@ -93,6 +93,7 @@ _FORMS = [
         (_HAS_SEPARATOR, rf"{_START}(?P<hour>2[0-3]|[01]?\d):(?P<minute>[0-5]\d){_END}"),
         (_HAS_SEPARATOR, rf"{_START}(?![123][/／][234]\D){_MONTH_NUMBER}[/／]{_DAY}{_END}"),
         (_HAS_YEAR, rf"(?:(?<=\b[Ii]n )|(?<=ince )|(?<=ntil )){_YEAR}{_END}"),
+        (_HAS_YEAR, rf"{_START}(?P<year>(?:19|20)\d\d)[-–](?:19|20)\d\d{_END}"),
         (_HAS_YEAR, rf"{_START}(?P<year>(?:19|20)\d\d)(?:s|[-–/]\d\d)?{_END}(?!{_COUNTED})"),
     )
 ]

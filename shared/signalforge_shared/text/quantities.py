@@ -177,7 +177,11 @@ def _in_chinese(text: str) -> Iterator[Quantity | Vague]:
             yield _quantity(match, Decimal(50), unit="%")
         elif not prose.issuperset(range(*match.span("number"))) and _counts(match):
             value = numerals.chinese(match["number"])
-            yield Vague(*match.span(), match.group(), value) if match["vague"] else _quantity(match, value)
+            yield (
+                Vague(*match.span(), match.group(), value)
+                if match["vague"]
+                else _quantity(match, value)
+            )
 
 
 def _counts(match: re.Match[str]) -> bool:

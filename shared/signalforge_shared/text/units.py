@@ -92,7 +92,19 @@ _MEASURING = _by_spelling(
         "degree": "degree|degrees",
     }
 )
-_PLURALS_WITHOUT_S = ("people", "staff", "children", "men", "women", "police", "personnel", "crew", "aircraft", "feet", "cattle")
+_PLURALS_WITHOUT_S = (
+    "people",
+    "staff",
+    "children",
+    "men",
+    "women",
+    "police",
+    "personnel",
+    "crew",
+    "aircraft",
+    "feet",
+    "cattle",
+)
 _BETWEEN = ("more", "other", "further", "such")
 _NOUN_PHRASE = re.compile(r"\+?((?:[ -][A-Za-z]+\b){1,4})")
 

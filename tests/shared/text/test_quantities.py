@@ -28,7 +28,10 @@ from signalforge_shared.text import dates, names, quantities, sentences, stateme
         ("It cost one billion dollars.", "one billion dollars", 10**9, "USD"),
         ("A dozen firms left.", "A dozen", 12, "firms"),
         ("Two-thirds of them left.", "Two-thirds", "66.7", "%"),
-        ("Tens of thousands marched.", "Tens of thousands", 10_000, "marched"),
+        ("It fixed four critical flaws.", "four", 4, "flaws"),
+        ("About 700 marched to the square.", "700", 700, ""),
+        ("It shut for three more days.", "three", 3, "days"),
+        ("He got twelve and a half years.", "twelve and a half", "12.5", "years"),
         ("Profit doubled.", "doubled", 2, "times"),
         ("營收新台幣1兆2,703億8千萬元。", "新台幣1兆2,703億8千萬元", 1_270_380_000_000, "TWD"),
         ("加碼1000億美元。", "1000億美元", 10**11, "USD"),
@@ -39,7 +42,7 @@ from signalforge_shared.text import dates, names, quantities, sentences, stateme
         ("上漲百分之三十。", "百分之三十", 30, "%"),
         ("支持度達6成5。", "6成5", 65, "%"),
         ("跌幅約５％。", "５％", 5, "%"),
-        ("創造數萬個工作。", "數萬", 10_000, "個"),
+        ("加上兩人受傷。", "兩", 2, "人"),
     ],
 )
 def test_a_quantity_is_read_with_its_value_and_unit(sentence, written, value, unit):
@@ -64,6 +67,15 @@ def test_a_quantity_is_read_with_its_value_and_unit(sentence, written, value, un
 )
 def test_names_dates_and_figures_of_speech_are_prose(sentence):
     assert quantities.find(sentence) == []
+
+
+@pytest.mark.parametrize(
+    ("sentence", "written"),
+    [("Tens of thousands marched.", "Tens of thousands"), ("創造數萬個工作。", "數萬")],
+)
+def test_a_vague_amount_has_a_magnitude_and_is_no_quantity(sentence, written):
+    [found] = quantities.find_vague(sentence)
+    assert (found.text, found.magnitude, quantities.find(sentence)) == (written, 10_000, [])
 
 
 PIECES = (

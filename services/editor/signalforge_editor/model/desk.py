@@ -1,19 +1,23 @@
 """The model editor's tools. They reach nothing but the materials."""
 
 import re
-from typing import Literal
+from collections.abc import Sequence
 
+from signalforge_agent import fences
 from signalforge_agent.failures import RefusedError
 from signalforge_agent.toolbox import Arguments
+from signalforge_editor import parts
+from signalforge_editor.model import forms
+from signalforge_editor.model.checking import Checker
 from signalforge_editor.model.outline import Outline
 from signalforge_shared import rules
-from signalforge_shared.domain.drafts import ClaimKind, Draft, DraftClaim, DraftStory, LeadClaim
+from signalforge_shared.domain.drafts import Draft, DraftClaim, Fault
 from signalforge_shared.domain.items import Item
-from signalforge_shared.rendering import placeholders
-from signalforge_shared.text import quotes, statements
-from signalforge_shared.untrusted import Untrusted
 
 _FAULTS_SHOWN = 30
+_OPENING_SHOWN = 40  # characters of a faulted sentence
+# A draft that loses more of its stories than this is not worth having.
+_MOST_LOST = 0.5
 # The names by which the model knows a draft's fields.
 _FIELDS = {
     "story_id": "story",
@@ -21,34 +25,7 @@ _FIELDS = {
     "analysis": "why_it_matters",
     "watch": "what_to_watch",
 }
-
-
-class Sentence(Arguments):
-    text: str
-    source: str
-    quote: str = ""
-
-
-class Claim(Sentence):
-    kind: Literal["happened", "changed"]
-
-
-class LeadSentence(Sentence):
-    story: str
-
-
-class Story(Arguments):
-    story: str
-    must_know: bool = False
-    headline: Sentence
-    claims: list[Claim] = []
-    why_it_matters: str = ""
-    what_to_watch: str = ""
-
-
-class Brief(Arguments):
-    stories: list[Story]
-    lead: list[LeadSentence]
+_OWN_FIELDS = {known: own for own, known in _FIELDS.items()}
 
 
 class StoryName(Arguments):
@@ -60,8 +37,11 @@ class SourceName(Arguments):
 
 
 class Desk:
-    def __init__(self, outline: Outline) -> None:
+    def __init__(self, outline: Outline, checker: Checker | None = None) -> None:
         self._outline, self._handles, self._evidence = outline, outline.handles, outline.evidence
+        self._reader = forms.Reader(self._evidence, self._handles)
+        self._checker = checker
+        self._latest: Draft | None = None
         self.accepted: Draft | None = None
 
     async def read_materials(self, named: StoryName) -> str:
@@ -78,80 +58,80 @@ class Desk:
         """List a source's numbers, with their units and times."""
         return self._outline.facts(self._item(named.source))
 
-    async def submit_brief(self, brief: Brief) -> str:
-        """Submit the whole brief. If it breaks a rule, you are told where, and submit it again."""
-        draft = Draft(
-            lead=tuple(
-                LeadClaim(**dict(self._claim("happened", each)), story_id=self._id(each.story))
-                for each in brief.lead
-            ),
-            stories=tuple(map(self._story, brief.stories)),
-        )
-        if faults := rules.check(draft, self._evidence):
-            listed = [
-                f"{_as_known(fault.field)}: {fault.message}" for fault in faults[:_FAULTS_SHOWN]
-            ]
-            said = re.sub(
-                r"(?<=\{\{)f\w+", lambda fact: self._handles.of(fact.group()), "\n".join(listed)
-            )
-            raise RefusedError(f"{said}\nFix or remove these, and submit the whole brief again.")
-        self.accepted = draft
-        return "Accepted."
+    async def submit_brief(self, brief: forms.Brief) -> str:
+        """Submit the whole brief. If it breaks a rule, you are told where."""
+        return await self._consider(self._reader.draft(brief))
+
+    async def revise_brief(self, revision: forms.Revision) -> str:
+        """Replace or remove the faulted parts of your brief. All else stands."""
+        if not self._latest:
+            raise RefusedError("There is nothing to revise yet. Use submit_brief.")
+        own, stories = parts.of(self._latest), parts.stories_of(self._latest)
+        replaced, removed = {}, set()
+        for change in revision.changes:
+            path = parts.path_of(_renamed(change.at.strip(), _OWN_FIELDS))
+            if (path in own or path in stories) and not change.text.strip():
+                removed.add(path)
+            elif path in own:
+                replaced[path] = self._reader.revised(own[path], change)
+            else:
+                raise RefusedError(f"The brief has no sentence at {fences.quoted(change.at, 60)}.")
+        return await self._consider(parts.changed(self._latest, replaced, removed))
+
+    async def salvage(self) -> tuple[Draft, int] | None:
+        """The latest draft without its faulted parts, and how many those were."""
+        if not (draft := self._latest):
+            return None
+        fewest, lost = len(draft.stories) * (1 - _MOST_LOST), 0
+        # To remove a story may fault the lead that cites it, so this goes on until none is left.
+        while faults := await self._faults(draft):
+            paths = {parts.path_of(fault.field) for fault in faults}
+            if None in paths:
+                return None
+            smaller = parts.changed(draft, {}, set(filter(None, paths)))
+            if smaller == draft or len(smaller.stories) < fewest:
+                return None
+            draft, lost = smaller, lost + len(paths)
+        return draft, lost
+
+    async def _consider(self, draft: Draft) -> str:
+        self._latest = draft
+        if not (faults := await self._faults(draft)):
+            self.accepted = draft
+            return "Accepted."
+        if all(parts.path_of(fault.field) for fault in faults):
+            advice = "Send only these parts to revise_brief, fixed or emptied."
+        else:
+            advice = "Fix these, and submit the whole brief again."
+        raise RefusedError("\n".join([*self._listed(faults[:_FAULTS_SHOWN], draft), advice]))
+
+    async def _faults(self, draft: Draft) -> list[Fault]:
+        faults = rules.check(draft, self._evidence)
+        if faults or not self._checker:
+            return faults
+        return await self._checker.faults(draft)
+
+    def _listed(self, faults: Sequence[Fault], draft: Draft) -> list[str]:
+        """Each shows how its sentence opens, since a removal renumbers those after it."""
+        own, lines = parts.of(draft), []
+        for fault in faults:
+            line = f"{_renamed(fault.field, _FIELDS)}: {fault.message}"
+            if isinstance(part := own.get(parts.path_of(fault.field) or ""), DraftClaim):
+                line += f" ({fences.quoted(self._with_handles(part.text.raw), _OPENING_SHOWN)})"
+            lines.append(self._with_handles(line))
+        return lines
+
+    def _with_handles(self, text: str) -> str:
+        def handle(fact: re.Match[str]) -> str:
+            return self._handles.of(fact[0]) if fact[0] in self._evidence.facts else fact[0]
+
+        return re.sub(r"(?<=\{\{)f\w+", handle, text)
 
     def _item(self, handle: str) -> Item:
         if not (item := self._evidence.items.get(self._handles.require(handle))):
             raise RefusedError("That is not a source of the materials.")
         return item
 
-    def _id(self, handle: str) -> str:
-        """An unknown one is passed on, for the rules to name its field."""
-        return self._handles.find(handle) or Untrusted(handle).raw[:40]
 
-    def _story(self, story: Story) -> DraftStory:
-        return DraftStory(
-            story_id=self._id(story.story),
-            must_know=story.must_know,
-            headline=self._claim("headline", story.headline),
-            claims=tuple(self._claim(claim.kind, claim) for claim in story.claims),
-            analysis=Untrusted(story.why_it_matters.strip()),
-            watch=Untrusted(story.what_to_watch.strip()),
-        )
-
-    def _claim(self, kind: ClaimKind, sentence: Sentence) -> DraftClaim:
-        item_id, quote = self._id(sentence.source), sentence.quote
-        if item := self._evidence.items.get(item_id):
-            quote = (
-                quotes.locate(quote, item.wording.raw) or statements.headline(item.title.raw).text
-            )
-        text = re.sub(
-            r"\{\{\s*(\w+)\s*\}\}",
-            lambda m: placeholders.of(self._fact(m[1], item, quote)),
-            sentence.text,
-        )
-        return DraftClaim(
-            kind=kind,
-            text=Untrusted(text.strip()),
-            item_id=item_id,
-            version=item.version if item else 1,
-            quote=Untrusted(quote),
-        )
-
-    def _fact(self, handle: str, item: Item | None, quote: str) -> str:
-        """A number that a source repeats was shown once. The one in the quote is meant."""
-        fact_id = self._id(handle)
-        named = self._evidence.facts.get(fact_id)
-        if not named or not item or named.item_id != item.id:
-            return fact_id
-        places = self._evidence.reading(item).places(quote)
-        twins = (
-            fact.id
-            for fact in (named, *self._evidence.facts_of(item))
-            if (fact.text, fact.value) == (named.text, named.value)
-            and fact.span
-            and any(place.start <= fact.span[0] and fact.span[1] <= place.end for place in places)
-        )
-        return next(twins, fact_id)
-
-
-def _as_known(field: str) -> str:
-    return ".".join(_FIELDS.get(part, part) for part in field.split("."))
+def _renamed(field: str, names: dict[str, str]) -> str:
+    return ".".join(names.get(part, part) for part in field.split("."))

@@ -1,5 +1,6 @@
 """The materials, printed for a model."""
 
+import datetime
 from dataclasses import dataclass, field
 
 from signalforge_agent import fences
@@ -8,22 +9,31 @@ from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.materials import StoryMaterials
 from signalforge_shared.rules import Evidence
 from signalforge_shared.text import statements, words
+from signalforge_shared.text.spans import Span
 
 _OPENING = 420  # characters; a Chinese one says about three times as much
 _FULL_TEXT = 8000
+_SOURCES = {True: 5, False: 2}  # shown of a story, by whether it is must-know
+_WEEKDAY_IS_CLEAR = datetime.timedelta(days=6)
 
 
 @dataclass
 class Outline:
     evidence: Evidence
+    zone: datetime.tzinfo = datetime.UTC
     handles: Handles = field(default_factory=Handles)
 
-    def whole(self, stories: int) -> str:
+    def whole(self, stories: int, *, tight: bool = False) -> str:
+        """A `tight` outline has one source a story, for a model with little room."""
         materials = self.evidence.materials
         blocks = [
-            self.story(s, sources=5 if s.must_know else 2) for s in materials.stories[:stories]
+            self.story(story, sources=1 if tight else _SOURCES[story.must_know])
+            for story in materials.stories[:stories]
         ]
-        return "\n".join([f"The brief of {materials.date:%A %Y-%m-%d}.", *blocks])
+        closed = materials.sealed_at.astimezone(self.zone)
+        return "\n".join(
+            [f"The brief of {materials.date:%A %Y-%m-%d}, at {closed:%H:%M}.", *blocks]
+        )
 
     def story(self, story: StoryMaterials, *, sources: int) -> str:
         notes = [story.change_type, f"{story.publishers} publishers"]
@@ -37,6 +47,7 @@ class Outline:
         if told := story.last_reported:
             said = " ".join(fences.quoted(each, 200) for each in (told.title, *told.claims[:4]))
             lines.append(f"last told {told.date}: {said}")
+            lines += [f"watch: {fences.quoted(told.watch, 200)}"] * bool(told.watch)
         changes = story.changes if len(story.changes) > 1 or told else ()
         lines += [
             f"change {c.change_type} in {self.handles.of(c.item_id)}: {fences.quoted(c.what_is_new, 200)}"
@@ -62,22 +73,19 @@ class Outline:
         )
         return fences.block("facts", lines)
 
-    def _source(self, item: Item) -> str:
-        headline, *said = statements.in_wording(item.wording.raw)
-        room = _OPENING // 3 if words.is_chinese(headline.text) else _OPENING
-        shown = [headline]
-        for sentence in said:
-            if room <= 0:
-                break
-            shown.append(sentence)
-            room -= len(sentence.text)
+    def opening(self, item: Item) -> str:
         # Each sentence has its own quotes, because boilerplate may have stood between two of them.
-        parts = [
-            self.handles.of(item.id),
-            fences.name(item.publisher),
-            *(fences.quoted(s.text) for s in shown),
-        ]
-        return " ".join([*parts, self._numbers(item, [(s.start, s.end) for s in shown])]).strip()
+        said = (fences.quoted(sentence.text) for sentence in _opening_sentences(item))
+        published = f"{item.published.astimezone(self.zone):%a %H:%M}"
+        if self.evidence.materials.sealed_at - item.published > _WEEKDAY_IS_CLEAR:
+            published = f"{item.published.astimezone(self.zone):%Y-%m-%d}"
+        return " ".join(
+            [self.handles.of(item.id), fences.name(item.publisher), f"({published})", *said]
+        )
+
+    def _source(self, item: Item) -> str:
+        shown = [(sentence.start, sentence.end) for sentence in _opening_sentences(item)]
+        return f"{self.opening(item)} {self._numbers(item, shown)}".strip()
 
     def _numbers(self, item: Item, shown: list[tuple[int, int]]) -> str:
         listed: dict[str, str] = {}
@@ -87,3 +95,16 @@ class Outline:
         return " ".join(
             f"{self.handles.of(fact_id)}={fences.quoted(text)}" for text, fact_id in listed.items()
         )
+
+
+def _opening_sentences(item: Item) -> list[Span]:
+    """Its headline, and its first statements."""
+    headline, *said = statements.in_wording(item.wording.raw) or [Span(0, 0, "")]
+    room = _OPENING // 3 if words.is_chinese(headline.text) else _OPENING
+    shown = [headline]
+    for sentence in said:
+        if room <= 0:
+            break
+        shown.append(sentence)
+        room -= len(sentence.text)
+    return shown

@@ -6,7 +6,7 @@ it governs. Where a rule cannot tell, it lets the sentence pass.
 
 from collections.abc import Iterator, Sequence
 
-from signalforge_shared.rules.meaning import hedges, negation, roles, scope, speech, support
+from signalforge_shared.rules.meaning import hedges, negation, places, roles, scope, speech, support
 from signalforge_shared.rules.meaning.comparison import Comparison, Problem
 
 _RULES = (
@@ -16,6 +16,7 @@ _RULES = (
     scope.problems,
     speech.problems,
     roles.problems,
+    places.problems,
 )
 
 

@@ -1,11 +1,17 @@
 """A sentence must say a thing no more firmly than its source does."""
 
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterable, Iterator
 
 from signalforge_shared.rules.meaning import speech
-from signalforge_shared.rules.meaning.comparison import Comparison, Problem, only_under, word_class
+from signalforge_shared.rules.meaning.comparison import (
+    Comparison,
+    Problem,
+    clauses,
+    only_under,
+    word_class,
+)
+from signalforge_shared.text import words
 
 _REACH = 6  # content words
 _RESTATED = 2  # of those words, or all if there are fewer
@@ -23,11 +29,21 @@ _ALLEGED = word_class(
     "據傳|傳出|據稱|疑似|涉嫌|指控|聲稱|被控",
 )
 _INTENDED = word_class(
-    r"will|would|(?:plan(?:s|ned|ning)?|aim(?:s|ing)?|intends?|hopes?|wants?|seek(?:s|ing)?|set"
-    r"|about|prepar(?:es|ing)|threaten(?:s|ed|ing)?|scheduled|slated|poised|looking) to"
-    r"|propos(?:es?|ed|ing|al)|planned",
-    "將(?![軍領近])|擬|計[畫劃]|打算|預[計定]|提議|建議|草案",
+    r"will|would|should|soon|(?:plan(?:s|ned|ning)?|aim(?:s|ing)?|intends?|hop(?:es?|ing)|wants?"
+    r"|set|about|prepar(?:es|ing)|threaten(?:s|ed|ing)?|scheduled|slated|poised|looking|tr(?:y|ies"
+    r"|ying)|(?:vow|promis|pledg|agre)(?:e?s|ed)) to|propos(?:es?|ed|ing|al)|planned|draft|set for"
+    r"|seek(?:s|ing)?|sought|urg(?:es?|ed|ing)|call(?:s|ed|ing)? (?:for|on)|demand(?:s|ed|ing)"
+    r"|at risk|upcoming|forthcoming",
+    "將(?![軍領近])|擬|計[畫劃]|打算|預[計定]|提議|建議|草案|要求|呼籲|敦促",
 )
+# In a title, "Orbix to cut jobs" is the future.
+_HEADLINE_FUTURE = re.compile(r"^(?:[A-Z][\w.'’&-]* ){1,3}(?=[Tt]o [A-Za-z])[Tt]o")
+_DONE = word_class(
+    r"ha(?:s|ve)(?: \w+ly| been| now| already)* (?:\w+(?:ed|en)|\w*(?:ght|[^s]t|wn|de|ld|on|un))"
+    r"|now|already",
+    "已|了",
+)
+_PAST = re.compile(r"\b(?:was|were|(?<!be )(?<!a )(?<!an )(?<!the )(?<!-)[a-z]{3,}ed)\b")
 
 # What a sentence may have in place of each. These are generous, as any of them shows some care.
 _LEAVES_OPEN = word_class(
@@ -47,38 +63,71 @@ _LIES_AHEAD = word_class(
 )
 
 
-@dataclass(frozen=True)
-class _Hedge:
-    marks: re.Pattern[str]
-    kept_by: tuple[re.Pattern[str], ...]
-
-
-_HEDGES = (
-    _Hedge(_POSSIBLE, (_POSSIBLE, _ALLEGED, _LEAVES_OPEN)),
-    _Hedge(
-        _ALLEGED,
-        (
-            _POSSIBLE,
-            _ALLEGED,
-            speech.REPORTING,
-            word_class(r"suspect\w*|suspicion|charge[sd]|claim\w*|may|might|leak\w*", "[傳疑涉控稱]"),
-        ),
-    ),
-    _Hedge(_INTENDED, (_POSSIBLE, _ALLEGED, _INTENDED, _LEAVES_OPEN, _LIES_AHEAD)),
+# "Has announced" and "has agreed to" report a step, and leave the thing itself ahead.
+_STILL_AHEAD = word_class(
+    r"may|might|could|(?:announc|unveil|reveal|confirm|warn|ask|urg|propos|promis|pledg|vow|agre"
+    r"|fil|show|teas|outlin|approv|launch|introduc)\w*|said|told|to [a-z]+|plans?|next",
+    "[將擬可恐]|宣布|表示|提[出議]|同意|批准",
 )
+# Whoever is named as saying a thing answers for it.
+_ATTRIBUTES = word_class(
+    r"suspect\w*|suspicion|charge[sd]|claim\w*|may|might|leak\w*", "[傳疑涉控稱]"
+)
+
+_DOUBTS = (_POSSIBLE, _ALLEGED, _LEAVES_OPEN)
 
 
 def problems(compared: Comparison) -> Iterator[Problem]:
-    for hedge in _HEDGES:
-        if any(kept.search(compared.sentence) for kept in hedge.kept_by):
-            continue
-        for mark in hedge.marks.finditer(compared.passage):
-            if compared.is_translated or _is_restated(mark, compared):
-                yield "dropped_hedge", f'The quote has "{mark.group()}". Say it no more firmly.'
+    for mark in _dropped(compared):
+        yield "dropped_hedge", f'The source has "{mark.group()}". Say it no more firmly.'
 
 
-def _is_restated(mark: re.Match[str], compared: Comparison) -> bool:
+def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
+    sentence = compared.sentence
+    if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING):
+        yield from _restated(_ALLEGED.finditer(compared.passage), compared, _RESTATED)
+    if not _has_any(sentence, *_DOUBTS):
+        yield from _restated(_POSSIBLE.finditer(compared.passage), compared, _RESTATED)
+    if not _has_any(sentence, *_DOUBTS, _INTENDED, _LIES_AHEAD) and _is_past(sentence):
+        yield from _restated(_INTENDED.finditer(compared.passage), compared, _RESTATED)
+    # To say outright that a thing is done is the boldest step, so less is needed to show it.
+    for clause in clauses(sentence):
+        if _is_done(clause):
+            yield from _undone(Comparison(clause, compared.passage, compared.source))
+
+
+def _undone(compared: Comparison) -> Iterator[re.Match[str]]:
+    """The hedges over what a clause calls done, unless the source too says that it is."""
+    title = compared.source.partition("\n")[0]
+    done = (clause for clause in clauses(compared.source) if _is_done(clause))
+    if compared.is_translated or any(len(words.terms(each) & compared.terms) > 1 for each in done):
+        return
+    for text in (compared.passage, title):
+        marks = (mark for kind in (_POSSIBLE, _INTENDED) for mark in kind.finditer(text))
+        yield from _restated(marks, compared, 1)
+    yield from _restated(_HEADLINE_FUTURE.finditer(title), compared, 1)
+
+
+def _restated(
+    marks: Iterable[re.Match[str]], compared: Comparison, fewest: int
+) -> Iterator[re.Match[str]]:
     """A sentence may leave a hedge out together with what it hedges."""
-    hedged = only_under(mark, _REACH)
-    restated = hedged & compared.terms
-    return bool(hedged) and len(restated) >= min(len(hedged), _RESTATED)
+    for mark in marks:
+        hedged = only_under(mark, _REACH)
+        is_restated = hedged and len(hedged & compared.terms) >= min(len(hedged), fewest)
+        if is_restated or compared.is_translated:
+            yield mark
+
+
+def _is_done(clause: str) -> bool:
+    is_open = _has_any(clause, _POSSIBLE, _ALLEGED, _INTENDED, _STILL_AHEAD)
+    return bool(_DONE.search(clause)) and not is_open
+
+
+def _is_past(sentence: str) -> bool:
+    """The present tense often stands for the future, as in "the tablet has a larger screen"."""
+    return bool(_DONE.search(sentence) or _PAST.search(sentence))
+
+
+def _has_any(text: str, *classes: re.Pattern[str]) -> bool:
+    return any(each.search(text) for each in classes)

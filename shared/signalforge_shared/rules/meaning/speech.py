@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from signalforge_shared.rules.meaning.comparison import Comparison, Problem, has_chinese, word_class
-from signalforge_shared.text import sentences, words
+from signalforge_shared.text import words
 
 _QUOTED = re.compile(
     r"“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|『([^』]+)』"
@@ -14,6 +14,9 @@ _ELLIPSIS = re.compile(r"…|\.\.\.|\[[^\]]*\]")
 # Chinese puts names and terms in quotation marks too, and those are short.
 _LONGEST_CHINESE_TERM = 7
 _SHOWN = 40
+_WORDS_OF_A_SUBJECT = 3
+_NEAR_BEFORE = 5  # words, as in "according to a filing by Orbix"
+_NEAR_AFTER = 9  # words, as in "Mara Voss, the chief executive of Orbix, said"
 
 REPORTING = word_class(
     r"sa(?:ys?|id|ying)|t(?:ells?|old|elling)|according|per|wr(?:ites?|ote)|spoke\w*|speak\w*"
@@ -24,13 +27,15 @@ REPORTING = word_class(
     r"|found|reportedly",
     "表示|指出|[說稱]|宣[布佈]|強調|認為|透露|告訴|警告|證實|坦[言承]|回應|報導|根據|呼籲|批評|公[布告]",
 )
-_VERB = r"(?:sa(?:ys?|id)|t(?:ells|old)|(?:declar|argu|stat)ed|(?:admit|insist|claim|warn)(?:s|t?ed))"
+_VERB = (
+    r"(?:sa(?:ys?|id)|t(?:ells|old)|(?:declar|argu|stat)ed|(?:admit|insist|claim|warn)(?:s|t?ed))"
+)
 _SPEAKER = re.compile(
     rf"\b(?P<before>[A-Za-z][\w-]+)(?: (?:has|have|had|also|itself))* {_VERB}\b(?! to\b)"
     r"|[Aa]ccording to (?:(?:the|an?|its) )?(?:[\w'’.-]+ ){0,3}?(?P<after>[\w-]+)(?=[,.]|$)"
 )
 # These stand for a speaker who is named elsewhere.
-_STAND_INS = word_class("he|she|they|it|we|I|company|firm|group|agency|spokes\\w+")
+_STAND_INS = word_class("he|she|they|it|company|firm|group|agency|spokes\\w+")
 # One office goes by many names, so a source that has any of these vouches for all.
 _OFFICES = word_class(
     r"ceo|executive|chief|boss|head|(?:co-?)?founder|chair\w*|president|premier|minister|governor"
@@ -76,14 +81,18 @@ def _letters(text: str) -> str:
 def _may_have_spoken(speaker: str, source: str) -> bool:
     if speaker.islower():  # a company may be called the chipmaker, so only offices are looked for
         return not _OFFICES.fullmatch(speaker) or bool(_OFFICES.search(source))
-    stem, title = words.stem(speaker), source.partition("\n")[0]
-    if stem not in words.terms(source) or words.is_ordinary(speaker):
+    mentions = list(re.finditer(rf"(?<![A-Za-z]){re.escape(speaker)}(?![a-z])", source))
+    if not mentions or words.is_ordinary(speaker):
         return True  # an unknown name is for the rule on names
-    speaking = (each.text for each in sentences.split(source) if _has_speech(each.text))
-    return stem in words.terms(title) or any(
-        stem in words.terms(sentence) or _STAND_INS.search(sentence) for sentence in speaking
-    )
+    # A title's subject is mostly the one who announced the news.
+    is_subject = len(source[: mentions[0].start()].split()) < _WORDS_OF_A_SUBJECT
+    return is_subject or any(map(speaks, (*mentions, *_STAND_INS.finditer(source))))
 
 
-def _has_speech(sentence: str) -> bool:
-    return bool(REPORTING.search(sentence) or _QUOTED.search(sentence))
+def speaks(mention: re.Match[str]) -> bool:
+    """Whether a word of speech goes with this mention: just before it, or soon after."""
+    text = mention.string
+    before = re.split(r"[\n;]|[a-z]\.\s", text[: mention.start()])[-1].split()[-_NEAR_BEFORE:]
+    after = re.split(r"[\n;]|(?<=[a-z])\.\s", text[mention.end() :], maxsplit=1)[0]
+    near = " ".join([*before, *after.split()[:_NEAR_AFTER]])
+    return after.startswith(":") or bool(REPORTING.search(near))

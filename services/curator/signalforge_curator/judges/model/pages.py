@@ -1,21 +1,27 @@
 """Pages of waiting items, and how a page is printed for a model."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Container, Iterable, Sequence
 from dataclasses import dataclass, field
 
 from signalforge_agent import fences
 from signalforge_agent.handles import Handles
 from signalforge_curator import storage
 from signalforge_curator.look_back import LookBack
+from signalforge_curator.storage import told as told_developments
 from signalforge_curator.understanding import languages, passages
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import Candidate, ChangeType, LedgerEntry
+from signalforge_shared.domain.materials import Reported
 from signalforge_shared.text import words
 
-_OPENING = 220  # characters; a Chinese one says about three times as much
+_OPENING = 170  # characters; a Chinese one says about three times as much
 _STATE = 110
 _SHARED_NAMES = 2
+_CLAIMS_SHOWN = 2
+# After an item's best candidate, those under this score are half of a page's stories, and are seldom
+# right.
+_WORTH_SHOWING = 0.3
 
 
 def in_page_order(look_back: LookBack) -> list[str]:
@@ -36,14 +42,17 @@ async def candidates(
         [look_back.known.profile(item.id) for item in items], limit
     )
     foreign = await storage.stories.key_names(connection, look_back.known.rows_of, latin=False)
+    # To take a told story for a new one is the costly mistake, so even a faint one is shown.
+    told = await storage.stories.last_told(connection, {c.story_id for own in similar for c in own})
     found = {}
     for item, own in zip(items, similar, strict=True):
+        others = (c for c in own[1:] if c.score >= _WORTH_SHOWING or c.story_id in told)
         named = (
             namesakes(foreign, " ".join(passages.headline_and_lead(item)))
             if languages.is_latin(item)
             else []
         )
-        listed = {each.story_id: each for each in (*own[:1], *named, *own)}
+        listed = {each.story_id: each for each in (*own[:1], *named, *others)}
         bound = look_back.bound.get(item.id)
         found[item.id] = (
             [Candidate(story_id=bound, score=1)] if bound else list(listed.values())[:limit]
@@ -96,23 +105,41 @@ class Printer:
     async def stories(self, story_ids: Iterable[str], *, entries: int = 3) -> list[str]:
         story_ids = list(story_ids)
         changes = await storage.ledger.changes_of(self.connection, story_ids)
-        return [self._story(story_id, changes[story_id], entries) for story_id in story_ids]
-
-    def _story(self, story_id: str, changes: Sequence[LedgerEntry], entries: int) -> str:
-        rows = self.look_back.known.rows_of.get(story_id, [])
-        last = max((self.look_back.known.index.days[row] for row in rows), default=0)
-        age = round(self.look_back.now.timestamp() / 86_400 - last)
-        # A story of many changes needs more of them in view to tell a repeat.
-        entries += min(len(changes) // 4, 9)
-        shown = changes if len(changes) <= entries else [changes[0], *changes[1 - entries :]]
-        said = (
-            (
-                ""
-                if each.change_type in (ChangeType.NEW, ChangeType.UPDATE)
-                else f"{each.change_type} "
-            )
-            + fences.quoted(each.what_is_new, _STATE if entries < 20 else None)
-            for each in shown
+        told = await told_developments.among(
+            self.connection, (entry.id for own in changes.values() for entry in own)
         )
-        size_and_age = f"{len(rows)}, {age}d" if rows else "old"
-        return f"{self.handles.of(story_id)} ({size_and_age}) {' '.join(said)}"
+        last_told = await storage.stories.last_told(self.connection, story_ids)
+        lines = []
+        for story_id in story_ids:
+            parts = [self.handles.of(story_id), f"({self._size_and_age(story_id)})"]
+            parts += _developments(changes[story_id], told, entries)
+            if story_id in last_told:
+                parts.append(self._last_told(last_told[story_id].reported))
+            lines.append(" ".join(parts))
+        return lines
+
+    def _size_and_age(self, story_id: str) -> str:
+        if not (rows := self.look_back.known.rows_of.get(story_id, [])):
+            return "old"
+        last = max(self.look_back.known.index.days[row] for row in rows)
+        age = f"{round(self.look_back.now.timestamp() / 86_400 - last)}d"
+        return f"{len(rows)}, {age}" if len(rows) > 1 else age
+
+    def _last_told(self, reported: Reported) -> str:
+        said = dict.fromkeys((reported.title, *reported.claims[:_CLAIMS_SHOWN]))
+        return f"| brief of {reported.date:%m-%d}: " + " ".join(
+            fences.quoted(each, _STATE) for each in said
+        )
+
+
+def _developments(changes: Sequence[LedgerEntry], told: Container[int], entries: int) -> list[str]:
+    """The first and the latest. A story of many needs more of them in view to tell a repeat."""
+    entries += min(len(changes) // 4, 9)
+    shown = changes if len(changes) <= entries else [changes[0], *changes[1 - entries :]]
+    parts = []
+    for each in shown:
+        parts += ["told"] * (each.id in told)
+        if each.change_type not in (ChangeType.NEW, ChangeType.UPDATE):
+            parts.append(each.change_type)
+        parts.append(fences.quoted(each.what_is_new, _STATE if entries < 20 else None))
+    return parts

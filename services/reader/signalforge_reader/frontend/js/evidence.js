@@ -19,13 +19,25 @@ export function sentence(claim, { stop = true } = {}) {
     const text = letters.slice(start, end).join("");
     parts.push(
       letters.slice(at, start).join(""),
-      fact ? figure(text, fact, claim) : h("span.gap", {}, t("gap")),
+      fact ? figure(text, fact, citationOf(fact, claim)) : h("span.gap", {}, t("gap")),
     );
     at = end;
   }
   parts.push(letters.slice(at).join(""));
   if (stop && !STOPPED.test(claim.text)) parts.push(/\p{Script=Han}/u.test(claim.text) ? "。" : ".");
-  return cited(claim, parts);
+  const [words, space] = cited(claim, parts);
+  return [words, (claim.also ?? []).map(mark), space];
+}
+
+/**
+ * @param {Fact} fact
+ * @param {Claim} claim
+ */
+function citationOf(fact, claim) {
+  const holding = [claim, ...(claim.also ?? [])].find(
+    ({ item_id, quote }) => item_id === fact.item_id && quote.includes(fact.text),
+  );
+  return holding ?? claim;
 }
 
 /**

@@ -18,6 +18,7 @@ interface About {
   } | null;
 }
 interface Fact {
+  item_id: string;
   value: string;
   unit: string;
   text: string;
@@ -35,6 +36,7 @@ interface Claim extends Citation {
   kind: string;
   text: string;
   facts: { start: number; end: number; fact: Fact | null }[];
+  also?: Citation[]; // briefs stored before sentences could cite several passages lack it
 }
 interface Source {
   item_id: string;
