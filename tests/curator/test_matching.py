@@ -6,17 +6,18 @@ import numpy as np
 import pytest
 
 from signalforge_curator.learned.weights import LinkWeights
-from signalforge_curator.ledger import change_types, developments, verdicts
+from signalforge_curator.ledger import developments, verdicts
 from signalforge_curator.ledger.decider import Decider
 from signalforge_curator.matching import matches, scoring
 from signalforge_curator.matching.matches import Place, Scorers
 from signalforge_curator.understanding.appraisal import Kind
+from signalforge_lab.training.graders import passing_on, provisional_types
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.domain.ledger import ChangeType
-from tests.support.curating import appraised, known_of, passing_on
+from tests.support.curating import appraised, known_of
 from tests.support.items import make_item
 
-TYPES = {each: passing_on(f"mean_{each}") for each in change_types.MARKED_TYPES}
+TYPES = provisional_types()
 CRASH = make_item("Ferry Skarv strikes the pier at Port Ansel")
 RETOLD = make_item("Ferry Skarv strikes the pier at Port Ansel today", publisher="wire.example")
 INQUIRY = make_item("Inquiry blames throttle of ferry Skarv at Port Ansel")

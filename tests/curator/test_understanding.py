@@ -88,7 +88,9 @@ def test_a_stray_foreign_item_downloads_nothing():
     english, chinese = (profiles.of(make_item(t)) for t in ("Ferry strikes pier", "渡輪撞上碼頭"))
     mixes = {(30, 1): False, (1000, 6): False, (300, 6): True, (2, 1): True}
     for (some, few), needed in mixes.items():
-        assert models.needs_multilingual([english] * some + [chinese] * few) == needed
+        assert (
+            models.needs_multilingual([english.english] * some + [chinese.english] * few) == needed
+        )
 
 
 def test_the_weights_name_the_default_embedders():

@@ -5,7 +5,6 @@ import datetime
 
 import numpy as np
 
-from signalforge_curator.learned.network import Network
 from signalforge_curator.matching.index import Index
 from signalforge_curator.matching.known import Known
 from signalforge_curator.selecting.developments import Development, History, Member
@@ -35,13 +34,6 @@ def known_of(items, places=None, appraisals=None):
     ]
     placed = [(places or {}).get(i.id) if i.version == 1 else None for i in items]
     return Known(Index(made), placed)
-
-
-def passing_on(feature):
-    """A network whose log odds are this one feature."""
-    return Network(
-        inputs=[feature], hidden=[[1, -1]], hidden_bias=[0, 0], output=[1, -1], output_bias=0
-    )
 
 
 def member(item, change=ChangeType.NO_MATERIAL_CHANGE, *, told_in=None, reports=True, **fields):

@@ -1,6 +1,5 @@
 """Fine-tunes MiniLM into the English appraiser. This needs torch, which the product does not."""
 
-import dataclasses
 import random
 import re
 import sys
@@ -114,9 +113,7 @@ def _sampled(targets: Sequence[Target], chance: random.Random) -> Iterator[Targe
         if any(target.types):
             yield target
         elif chance.random() < share:
-            yield dataclasses.replace(
-                target, weight=target.weight / share, grade_weight=target.grade_weight / share
-            )
+            yield target.weighed(1 / share)
 
 
 def _varied(text: str, names: Sequence[str], known: set[str], chance: random.Random) -> str:
@@ -170,8 +167,9 @@ def loss_of(logits: torch.Tensor, targets: Sequence[Target]) -> torch.Tensor:
     def column(name: str) -> torch.Tensor:
         return torch.tensor([getattr(each, name) for each in targets])
 
+    lifted = logits[:, appraisal.GRADE_COLUMNS] + column("lift")[:, None]
     of_grades = functional.binary_cross_entropy_with_logits(
-        logits[:, appraisal.GRADE_COLUMNS], column("grades"), reduction="none"
+        lifted, column("grades"), reduction="none"
     ) @ torch.tensor(_WEIGHTS_OF_GRADES)
     of_kinds = functional.cross_entropy(
         logits[:, appraisal.KIND_COLUMNS], column("kind"), ignore_index=UNLABELLED, reduction="none"

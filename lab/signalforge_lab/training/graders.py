@@ -48,18 +48,16 @@ class Tables:
     clarity: Table = field(default_factory=Table)
 
 
+def passing_on(feature: str) -> Network:
+    """A network whose log odds are this one feature."""
+    return Network(
+        inputs=[feature], hidden=[[1, -1]], hidden_bias=[0, 0], output=[1, -1], output_bias=0
+    )
+
+
 def provisional_types() -> dict[ChangeType, Network]:
     """Networks that only pass on the reports' own appraisal, for use before any are trained."""
-    return {
-        each: Network(
-            inputs=[f"mean_{each}"],
-            hidden=[[1, -1]],
-            hidden_bias=[0, 0],
-            output=[1, -1],
-            output_bias=0,
-        )
-        for each in change_types.MARKED_TYPES
-    }
+    return {each: passing_on(f"mean_{each}") for each in change_types.MARKED_TYPES}
 
 
 def gather(decided: Decided) -> Tables:

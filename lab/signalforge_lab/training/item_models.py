@@ -13,7 +13,6 @@ from functools import cached_property, partial
 import numpy as np
 
 from signalforge_curator import learned
-from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.understanding import (
     appraisers,
     bert,
@@ -38,10 +37,6 @@ _HALF_EPOCHS, _HALF_RATE = 3, 1.4e-4
 _WHOLE_RATE = 6e-5
 # One in so many of a week's items fits the bridge. There are fewer weeks of world news.
 _BRIDGE_SAMPLE = {"tech": 8, "world": 3}
-
-
-def name_of(embedder: Embedder) -> EmbedderName:
-    return EmbedderName.of(embedder.name, embedder.fingerprint)
 
 
 class ItemModels:
@@ -96,7 +91,7 @@ class ItemModels:
         ]
         both = (self._multilingual, self.embedder)
         embedded = (np.array(self._workshop.run(each.name, each.embed, texts)) for each in both)
-        return Bridge(name_of(both[0]), name_of(both[1]), linear.bridge_matrix(*embedded))
+        return Bridge(both[0].identity, both[1].identity, linear.bridge_matrix(*embedded))
 
     def _linear(self, lessons: Sequence[Lesson]) -> tuple[LinearAppraiser, LinearAppraiser]:
         wanted = targets.of(lessons)

@@ -58,6 +58,10 @@ class Lesson:
         """The name of the lesson that it is a variant of, or else its own."""
         return self.name.partition("+")[0]
 
+    @property
+    def is_real_week(self) -> bool:
+        return bool(self.events) and not self.invented and self.name == self.origin
+
     @cached_property
     def dates(self) -> dict[str, datetime.date]:
         return {item.id: item.seen_at.date() for item in self.items.values()}

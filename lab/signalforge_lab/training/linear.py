@@ -23,6 +23,7 @@ _BATCH = 512
 _RATES = {"by_meaning": 0.05, "by_term": 0.025, "bias": 0.03, "bias_without_meaning": 0.03}
 _WITHOUT_MEANING = 0.1  # of examples, so that it also works when the embedder cannot be had
 _REPEATS_OF_A_FOREIGN_ITEM = 3
+_SAY_OF_ENGLISH = 0.3  # there is so much of it that it would drown what foreign items teach
 
 
 def bridge_matrix(multilingual: Vector, english: Vector) -> Vector:
@@ -48,7 +49,7 @@ def foreign_appraiser(examples: Sequence[Example]) -> LinearAppraiser:
     """English items teach it through their embeddings alone, since it will never see their words."""
     foreign = [each for each in examples if not each[0].english]
     wordless = [
-        (dataclasses.replace(profile, phrases=profile.phrases[:0]), target)
+        (dataclasses.replace(profile, phrases=profile.phrases[:0]), target.weighed(_SAY_OF_ENGLISH))
         for profile, target in examples
         if profile.english
     ]

@@ -5,7 +5,7 @@ from functools import partial
 
 from signalforge_curator.learned import weights
 from signalforge_curator.learned.network import Network
-from signalforge_curator.learned.weights import EmbedderName, LinkWeights
+from signalforge_curator.learned.weights import LinkWeights
 from signalforge_curator.understanding.embedders import Embedder
 from signalforge_lab.training import links
 from signalforge_lab.training.rehearsal import Rehearsal
@@ -19,7 +19,7 @@ def train(
     return LinkWeights(
         with_meaning=_learn(rehearsals, settings, True, [None])[0],
         words_only=_learn([r.without_embeddings() for r in rehearsals], settings, False, [None])[0],
-        embedder=EmbedderName.of(embedder.name, embedder.fingerprint) if embedder else None,
+        embedder=embedder.identity if embedder else None,
     )
 
 

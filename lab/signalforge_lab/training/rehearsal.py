@@ -16,7 +16,7 @@ from signalforge_curator.matching.index import Edges, Index
 from signalforge_curator.matching.known import Known
 from signalforge_curator.matching.matches import Place, Scorers
 from signalforge_curator.selecting.developments import Member
-from signalforge_curator.understanding import models, passages, profiles
+from signalforge_curator.understanding import languages, models, passages, profiles
 from signalforge_curator.understanding.embedders import Embedder
 from signalforge_curator.understanding.encoder import Vector
 from signalforge_curator.understanding.loading import Loader
@@ -41,8 +41,8 @@ def _run_now(
 
 def models_for(lessons: Sequence[Lesson], settings: CuratorSettings) -> Models:
     """Those that the curator would load for these items."""
-    plain = [profiles.of(item) for lesson in lessons for item in lesson.items.values()]
-    loaded, missing = Loader().load(settings, multilingual=models.needs_multilingual(plain))
+    in_english = [languages.is_english(i) for lesson in lessons for i in lesson.items.values()]
+    loaded, missing = Loader().load(settings, multilingual=models.needs_multilingual(in_english))
     for name, cause in missing.items():
         raise SignalForgeError(f"Cannot load the embedding model {name}: {cause}")
     return loaded

@@ -4,6 +4,7 @@ python -m signalforge_lab.training.shipping CORPORA LABELS WORKSHOP
 """
 
 import sys
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from signalforge_curator.ledger.change_types import MARKED_TYPES
 from signalforge_curator.matching import scoring
 from signalforge_curator.understanding.turns import FILE as TURNS_FILE
 from signalforge_lab import brief_scores, tables
-from signalforge_lab.training import closes, graders, item_models, lessons, links, parallel, turns
+from signalforge_lab.training import closes, graders, lessons, links, parallel, turns
 from signalforge_lab.training.closes import Decided
 from signalforge_lab.training.item_models import HALVES, ItemModels
 from signalforge_lab.training.rehearsal import Rehearsal
@@ -27,6 +28,7 @@ from signalforge_shared.config.curator import CuratorSettings
 SETTINGS = CuratorSettings()
 
 _ONE_WEEK_IN = 3  # is enough for the networks that work without embeddings
+_FOLDS_OF_WEEKS = 3
 
 
 def rehearsals(syllabus: Syllabus, made: ItemModels, workshop: Workshop) -> list[Rehearsal]:
@@ -72,11 +74,6 @@ def with_graders(
     )
 
 
-def scored(rehearsal: Rehearsal, weights: Weights) -> brief_scores.Score:
-    scorers = scoring.scorers(weights.same_development, weights.same_story)
-    return closes.score(closes.decide(rehearsal, SETTINGS, scorers, weights.types), weights)
-
-
 def main(corpora: Path, labels: Path, folder: Path) -> None:
     syllabus, workshop = Syllabus.read(corpora, labels), Workshop(folder)
     made = ItemModels(syllabus, workshop)
@@ -92,7 +89,7 @@ def main(corpora: Path, labels: Path, folder: Path) -> None:
         partial(links.learn_both, without_embeddings(rehearsed), SETTINGS, meaning=False),
     )
     developments, stories = (
-        LinkWeights(with_meaning=one, words_only=other, embedder=item_models.name_of(made.embedder))
+        LinkWeights(with_meaning=one, words_only=other, embedder=made.embedder.identity)
         for one, other in zip(with_meaning, words_only, strict=True)
     )
     decide = partial(decided, developments=developments, stories=stories)
@@ -102,7 +99,31 @@ def main(corpora: Path, labels: Path, folder: Path) -> None:
     weights = with_graders(noted, developments, stories)
     made.ship()
     (learned.FOLDER / weight_files.FILE).write_text(weights.model_dump_json() + "\n")
+    _print_briefs(ledgers, noted, weights)
     _print_grouping([each for each in rehearsed if not each.lesson.events], examples, developments)
+
+
+def _print_briefs(
+    ledgers: Sequence[Decided], noted: Sequence[graders.Tables], weights: Weights
+) -> None:
+    """Each real week is scored with graders, as well as appraisers, that have not learnt from it."""
+    of_lessons = [each.rehearsal.lesson for each in ledgers]
+    weeks = [at for at, each in enumerate(of_lessons) if each.is_real_week]
+    tallies: defaultdict[str, Counter[str]] = defaultdict(Counter)
+    for fold in range(_FOLDS_OF_WEEKS):
+        unseen = weeks[fold::_FOLDS_OF_WEEKS]
+        names = {of_lessons[at].name for at in unseen}
+        seen = [
+            t for t, lesson in zip(noted, of_lessons, strict=True) if lesson.origin not in names
+        ]
+        refitted = with_graders(seen, weights.same_development, weights.same_story)
+        scores = parallel.each(
+            partial(closes.score, weights=refitted), [ledgers[at] for at in unseen]
+        )
+        for at, score in zip(unseen, scores, strict=True):
+            tallies[of_lessons[at].name.partition("-")[0]] += score.tally
+    rows = ([name, *brief_scores.figures(tally).values()] for name, tally in tallies.items())
+    print(tables.table(["Weeks", *brief_scores.figures({})], rows))
 
 
 def _print_grouping(

@@ -4,9 +4,11 @@ Two labellers saw the weeks: one listed events with grades, and the other rated 
 Their mean is less noisy than either, and tells a report that nearly mattered from one that did not.
 """
 
+import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from statistics import fmean
+from typing import Self
 
 import numpy as np
 
@@ -23,6 +25,9 @@ _SAY_OF_THE_RATER = 0.5
 _SAY_OF_THE_RATER_ON_TYPES = 0.35
 # Invented news has no long tail, so it teaches types well and grades less well.
 _WEIGHT_OF_AN_INVENTED_GRADE = 0.5
+# The odds that an invented item matters are about six times those of a real one. Unless that is taken
+# out, a model learns that their style and their subjects make news matter.
+_LIFT_OF_AN_INVENTED_GRADE = math.log(6)
 _OFTEN_REPORTED = 3
 
 
@@ -37,6 +42,11 @@ class Target:
     """The chance of each of TYPES, or zeros for an item that reports nothing."""
     weight: float
     grade_weight: float
+    lift: float
+    """What is added to the log odds of its grades before they are compared with `grades`."""
+
+    def weighed(self, factor: float) -> Self:
+        return replace(self, weight=self.weight * factor, grade_weight=self.grade_weight * factor)
 
 
 def of(lessons: Sequence[Lesson]) -> list[Target]:
@@ -63,6 +73,7 @@ def _target(item: Item, lesson: Lesson, by_rating: Matrix) -> Target:
         types.tolist(),
         weight,
         weight * (_WEIGHT_OF_AN_INVENTED_GRADE if lesson.invented else 1),
+        _LIFT_OF_AN_INVENTED_GRADE if lesson.invented else 0.0,
     )
 
 

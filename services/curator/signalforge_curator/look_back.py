@@ -27,12 +27,10 @@ _REREAD_FIRST = 500
 
 
 async def decided(
-    database: Database, lineage: str, settings: Settings
+    database: Database, lineage: str, settings: Settings, now: datetime.datetime
 ) -> dict[Version, Place | None]:
     span = datetime.timedelta(days=settings.curator.look_back_days)
-    return await inbox.decided_since(
-        database, lineage, await lineages.now(database, lineage) - span
-    )
+    return await inbox.decided_since(database, lineage, now - span)
 
 
 @dataclass
@@ -52,7 +50,8 @@ class LookBack:
     async def load(
         cls, connection: Connection, cache: ProfileCache, edition: Edition, settings: Settings
     ) -> Self:
-        places = await decided(connection, edition.lineage, settings)
+        now = await lineages.now(connection, edition.lineage)
+        places = await decided(connection, edition.lineage, settings, now)
         waiting = await inbox.waiting(connection, edition.id)
         await cache.add(connection, settings.curator, [*places, *waiting])
         await cache.complete(connection, list(waiting))
@@ -62,7 +61,7 @@ class LookBack:
         return cls(
             edition,
             settings,
-            await lineages.now(connection, edition.lineage),
+            now,
             Known(index, [places.get((each.item_id, each.version)) for each in profiles]),
             waiting={i.id: i for i in await items.load(connection, edition.lineage, waiting)},
             bound={item_id: story for (item_id, _), story in waiting.items() if story},

@@ -1,10 +1,13 @@
 """One lineage's profiles, made once and kept for as long as their items are in the look-back."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Self
 
 from signalforge_curator.storage import vectors
-from signalforge_curator.understanding import models, passages, profiles
+from signalforge_curator.understanding import appraisal, models, passages, profiles
+from signalforge_curator.understanding.appraisers import TunedAppraiser
 from signalforge_curator.understanding.embedders import Embedder
 from signalforge_curator.understanding.encoder import Vector
 from signalforge_curator.understanding.loading import Loader
@@ -17,6 +20,40 @@ from signalforge_shared.store import items
 from signalforge_shared.store.items import Version
 
 _AT_ONCE = 500
+
+
+@dataclass(frozen=True)
+class _Reading:
+    """How one model reads items, and where its results are kept."""
+
+    model: str
+    width: int
+    passage: Callable[[Item], str]
+    run: Callable[[Sequence[str]], list[Vector]]
+    load: Callable[[Database, str, Sequence[Version]], Awaitable[dict[Version, Vector]]]
+    store: Callable[[Database, str, str, Mapping[Version, Vector]], Awaitable[None]]
+
+    @classmethod
+    def by_appraiser(cls, appraiser: TunedAppraiser) -> Self:
+        return cls(
+            appraiser.name,
+            len(appraisal.COLUMNS),
+            passages.to_appraise,
+            appraiser.logits,
+            vectors.appraisals,
+            vectors.add_appraisals,
+        )
+
+    @classmethod
+    def by_embedder(cls, embedder: Embedder) -> Self:
+        return cls(
+            embedder.name,
+            len(embedder.fingerprint),
+            passages.to_embed,
+            embedder.embed,
+            vectors.embeddings,
+            vectors.add_embeddings,
+        )
 
 
 class ProfileCache:
@@ -67,7 +104,7 @@ class ProfileCache:
 
     async def _follow(self, settings: CuratorSettings) -> None:
         """Under other embedders than before, every profile is looked up again."""
-        multilingual = models.needs_multilingual(list(self._profiles.values()))
+        multilingual = models.needs_multilingual([each.english for each in self._profiles.values()])
         loaded, self.missing_models = await asyncio.to_thread(
             self._loader.load, settings, multilingual=multilingual
         )
@@ -79,12 +116,14 @@ class ProfileCache:
     async def _fill(self, database: Database, some: Sequence[Version], *, run_models: bool) -> None:
         assert self._models
         english = [each for each in some if self._profiles[each].english]
-        appraisals = await self._appraisals(database, self._models, english, run_models)
+        appraising = _Reading.by_appraiser(self._models.appraisers.tuned)
+        appraisals = await self._results(database, appraising, english, run_models)
         embedder_of = {each: self._models.embedder_for(self._profiles[each]) for each in some}
         embeddings: dict[Version, Vector] = {}
         for embedder in filter(None, set(embedder_of.values())):
             own = [each for each in some if embedder_of[each] is embedder]
-            embeddings |= await self._embeddings(database, embedder, own, run_models)
+            embedding = _Reading.by_embedder(embedder)
+            embeddings |= await self._results(database, embedding, own, run_models)
         for each in some:
             profile = self._profiles[each]
             self._profiles[each] = self._models.completed(
@@ -95,39 +134,19 @@ class ProfileCache:
                 self._complete.add(each)
         self._looked_up.update(some)
 
-    async def _appraisals(
-        self, database: Database, using: Models, versions: Sequence[Version], run_models: bool
+    async def _results(
+        self, database: Database, reading: _Reading, versions: Sequence[Version], run_models: bool
     ) -> dict[Version, Vector]:
-        appraiser = using.appraisers.tuned
-        stored = await vectors.appraisals(database, appraiser.name, versions)
-        if run_models and (new := await self._lacking(database, versions, stored)):
-            texts = map(passages.to_appraise, new.values())
-            made = await asyncio.to_thread(lambda: appraiser.logits(list(texts)))
-            stored |= (added := dict(zip(new, made, strict=True)))
-            await vectors.add_appraisals(database, self.lineage, appraiser.name, added)
-        return stored
-
-    async def _embeddings(
-        self, database: Database, embedder: Embedder, versions: Sequence[Version], run_models: bool
-    ) -> dict[Version, Vector]:
-        stored = await vectors.embeddings(database, embedder.name, versions)
+        stored = await reading.load(database, reading.model, versions)
         # A folder may hold another model than it did, whose vectors cannot be compared with these.
-        stored = {
-            key: each for key, each in stored.items() if len(each) == len(embedder.fingerprint)
-        }
-        if run_models and (new := await self._lacking(database, versions, stored)):
-            texts = map(passages.to_embed, new.values())
-            made = await asyncio.to_thread(lambda: embedder.embed(list(texts)))
-            stored |= (added := dict(zip(new, made, strict=True)))
-            await vectors.add_embeddings(database, self.lineage, embedder.name, added)
+        stored = {key: each for key, each in stored.items() if len(each) == reading.width}
+        if run_models and (lacking := [each for each in versions if each not in stored]):
+            new = await items.load(database, self.lineage, lacking)
+            made = await asyncio.to_thread(lambda: reading.run([*map(reading.passage, new)]))
+            added = {(item.id, item.version): each for item, each in zip(new, made, strict=True)}
+            await reading.store(database, self.lineage, reading.model, added)
+            stored |= added
         return stored
-
-    async def _lacking(
-        self, database: Database, versions: Sequence[Version], stored: dict[Version, Vector]
-    ) -> dict[Version, Item]:
-        lacking = [each for each in versions if each not in stored]
-        loaded = await items.load(database, self.lineage, lacking) if lacking else []
-        return {(item.id, item.version): item for item in loaded}
 
 
 def _batches(versions: Sequence[Version]) -> list[Sequence[Version]]:

@@ -72,7 +72,8 @@ class Curator:
         """
         settings, cache = await self._service.settings(DEFAULT), self._cache(DEFAULT)
         async with self._turns[DEFAULT]:
-            decided = await look_back.decided(self._pool, DEFAULT, settings)
+            now = await lineages.now(self._pool, DEFAULT)
+            decided = await look_back.decided(self._pool, DEFAULT, settings, now)
             if decided:
                 await cache.add(self._pool, settings.curator, list(decided))
         lacking = cache.incomplete()

@@ -5,4 +5,13 @@
 
 from pathlib import Path
 
+import numpy as np
+from numpy.typing import NDArray
+
 FOLDER = Path(__file__).parent
+
+
+def arrays(file: str) -> dict[str, NDArray[np.float32]]:
+    """They are stored at half precision, which is too slow to compute with."""
+    with np.load(FOLDER / file) as stored:
+        return {name: stored[name].astype(np.float32) for name in stored}

@@ -11,7 +11,7 @@ from signalforge_curator.ledger.change_types import StorySoFar
 from signalforge_curator.ledger.decisions import Decision, Finding
 from signalforge_curator.matching.known import Known
 from signalforge_curator.matching.matches import DevelopmentMatch, StoryMatch
-from signalforge_curator.understanding import appraisal
+from signalforge_curator.understanding import appraisal, passages
 from signalforge_curator.understanding.profiles import Profile
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
@@ -144,9 +144,8 @@ class Decider:
             )
 
     def _in_order(self, rows: Sequence[int]) -> list[tuple[int, Item]]:
-        """By what the items say of themselves, so that the order of arrival changes nothing."""
         items = ((row, self.waiting[self.known.index.profiles[row].item_id]) for row in rows)
-        return sorted(items, key=lambda pair: (pair[1].published, pair[1].title.raw, pair[1].url))
+        return sorted(items, key=lambda pair: passages.by_own_account(pair[1]))
 
     def _began(self, development: DevelopmentMatch) -> tuple[float, str]:
         first = self._in_order(development.rows)[0][1]

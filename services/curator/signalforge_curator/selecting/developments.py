@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Self
 
 from signalforge_curator.selecting import publishers
+from signalforge_curator.understanding import passages
 from signalforge_shared.domain.drafts import LOCAL_JUDGE
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
@@ -65,7 +66,6 @@ class Development:
 
     @cached_property
     def reports(self) -> list[Item]:
-        """By the time that they claim, so that the order of arrival changes nothing."""
         return _in_order(m for m in self.members if m.reports or m.entry is self.entry)
 
     @cached_property
@@ -113,4 +113,4 @@ def gather(members: Iterable[Member], history: History) -> list[Development]:
 
 def _in_order(members: Iterable[Member]) -> list[Item]:
     items = {member.item.id: member.item for member in members}
-    return sorted(items.values(), key=lambda item: (item.published, item.title.raw, item.url))
+    return sorted(items.values(), key=passages.by_own_account)

@@ -56,7 +56,7 @@ def of(
 
 def _changed(story: Ranked, items: int) -> Listed:
     first = story.headlined.headline
-    headlines = [each.headline for each in story.developments]
+    further = [each.headline for each in story.developments if each is not story.headlined]
     return Listed(
         story.story_id,
         round(story.score, 3),
@@ -65,7 +65,7 @@ def _changed(story: Ranked, items: int) -> Listed:
         first.url,
         items,
         len(story.independent),
-        _terms([first, *headlines]),
+        _terms([first, *further]),
         story.reasons,
         story.held_back,
     )

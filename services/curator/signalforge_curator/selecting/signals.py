@@ -1,6 +1,6 @@
 """The evidence on how much a development matters. None of it is a name or a word."""
 
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 
@@ -16,8 +16,8 @@ from signalforge_shared.domain.ledger import ChangeType
 _APPRAISED = (*Kind, *GRADES, ChangeType.NEW, ChangeType.RUMOR, ChangeType.UPDATE)
 _MOST_REPORTS = 40  # of a development, the latest are read
 _RELATED = (0.25, 0.35)  # likenesses at which other items count as attention to it
-_WEEK = 7
-_REGULAR_SHARE = 0.02  # of the week's items, from a publisher that is part of the watchlist's core
+_FROM_UNRELATED_TO_CLOSE = (0.25, 0.45)  # likenesses
+_REGULAR_SHARE = 0.02  # of all items, from a publisher that is part of the watchlist's core
 _OUTSIDERS_SHARE = 0.004
 _IMAGINED_ITEMS = 10  # of the usual kind, so that one item does not make a publisher's name
 _BRIEF_LENGTH = 15
@@ -31,12 +31,13 @@ def of(developments: Sequence[Development], known: Known) -> Features:
         around.of_publishers,
         around.of_story,
         around.of_neighbours,
+        around.of_related_news,
     )
     features = columns(
         [{name: x for part in parts for name, x in part(each).items()} for each in developments]
     )
     # Two publishers of three say more than two of thirty, and a quiet day's best is still its best.
-    features["core_publishers"] = np.full(len(developments), np.log1p(_core_publishers(known)))
+    features["core_publishers"] = np.full(len(developments), np.log1p(around.core_publishers))
     for name in ("publishers", "mean_notable"):
         ordered = np.sort(features[name])[::-1]
         features[f"{name}_over_rivals"] = features[name] - ordered[:_BRIEF_LENGTH][-1]
@@ -66,6 +67,8 @@ def _own(development: Development, known: Known) -> dict[str, float]:
     }
     found |= zip((f"mean_{n}" for n in _APPRAISED), log_odds(appraisals.mean(axis=0)), strict=True)
     found |= {f"highest_{n}": log_odds(index.appraised(n)[rows].max()) for n in GRADES}
+    each_notable = log_odds(index.appraised("notable")[rows])
+    found |= {"lowest_notable": each_notable.min(), "usual_notable": each_notable.mean()}
     return {name: float(value) for name, value in found.items()}
 
 
@@ -81,6 +84,7 @@ class _Surroundings:
         _, self._publisher_of, self._output = np.unique(
             self._publishers, return_inverse=True, return_counts=True
         )
+        self.core_publishers = (self._output >= _REGULAR_SHARE * len(self._publishers)).sum()
         notable = index.appraised("notable")
         self._newsiness = (
             np.bincount(self._publisher_of, notable) + _IMAGINED_ITEMS * notable.mean()
@@ -106,12 +110,16 @@ class _Surroundings:
 
     def of_story(self, development: Development) -> dict[str, float]:
         index, rows = self._known.index, self._known.rows_of[development.story_id]
-        began = index.days[rows_of(development, self._known)].min()
+        own, notable = rows_of(development, self._known), index.appraised("notable")
+        began = index.days[own].min()
         earlier = [row for row in rows if index.days[row] < began]
+        beside = np.setdiff1d(rows, [*own, *earlier])
         return {
+            "story_beside": float(np.log1p(len(beside))),
+            "story_weightier": float(np.log1p((notable[beside] > notable[own].max()).sum())),
             "story_items": float(np.log(max(len(rows), 1))),
             "story_before": float(np.log1p(len(earlier))),
-            "story_notable": float(log_odds(index.appraised("notable")[rows].mean())),
+            "story_notable": float(log_odds(notable[rows].mean())),
         }
 
     def of_neighbours(self, development: Development) -> dict[str, float]:
@@ -143,9 +151,20 @@ class _Surroundings:
             },
         }
 
-
-def _core_publishers(known: Known) -> int:
-    index = known.index
-    recent = np.flatnonzero(index.days > index.days.max() - _WEEK).tolist()
-    counts = Counter(int(index.profiles[row].of_channel("publisher")[0]) for row in recent)
-    return sum(count >= _REGULAR_SHARE * len(recent) for count in counts.values())
+    def of_related_news(self, development: Development) -> dict[str, float]:
+        """How much news lies close to it. Matching leaves parts of a big event apart, where they
+        still show its size, while close news from before it suggests that it is a retelling."""
+        index, rows = self._known.index, rows_of(development, self._known)
+        nearness: defaultdict[int, float] = defaultdict(float)
+        for row in rows:
+            for other, likeness in self._near[row]:
+                nearness[other] += likeness / len(rows)
+        others = np.array([other for other in nearness if other not in rows], np.int64)
+        likenesses = np.array([nearness[other] for other in others.tolist()])
+        weights = np.interp(likenesses, _FROM_UNRELATED_TO_CLOSE, (0, 1))
+        is_older = index.days[others] < index.days[rows].min()
+        return {
+            f"{age}_{grade}": float(np.log1p((weights * among) @ index.appraised(grade)[others]))
+            for age, among in (("earlier", is_older), ("beside", ~is_older))
+            for grade in GRADES
+        }

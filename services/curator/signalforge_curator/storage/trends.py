@@ -20,7 +20,12 @@ async def recent_stories(
                l.story_id, l.item_id, coalesce(es.title, v.title) AS title,
                coalesce(es.url, i.url) AS url, d.consequence,
                min(coalesce(e.date, $4)) OVER story AS date, min(e.id) OVER story = $2 AS fresh,
-               array_agg(i.publisher) FILTER (WHERE NOT i.aggregator) OVER story AS publishers
+               ARRAY(
+                   SELECT DISTINCT reporting.publisher
+                   FROM story_entries own JOIN development_items m ON m.entry_id = own.id
+                   JOIN items reporting ON reporting.id = own.item_id
+                   WHERE own.story_id = l.story_id AND m.reports AND NOT reporting.aggregator
+               ) AS publishers
         FROM editions e JOIN story_entries l ON l.edition_id = e.id
         JOIN developments d ON d.entry_id = l.id
         JOIN items i ON i.id = l.item_id JOIN item_versions v USING (item_id, version)
@@ -42,7 +47,7 @@ async def recent_stories(
             title=statements.headline(row["title"]).text,
             url=row["url"],
             date=row["date"],
-            publishers=frozenset(row["publishers"] or ()),
+            publishers=frozenset(row["publishers"]),
             consequence=row["consequence"] or 0,
             fresh=row["fresh"],
         )

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -50,11 +49,6 @@ class LinearAppraiser:
     bias: Vector
     bias_without_meaning: Vector
 
-    @classmethod
-    def load(cls, file: Path) -> Self:
-        with np.load(file) as arrays:
-            return cls(**{name: arrays[name].astype(np.float32) for name in arrays})
-
     def logits(self, embedding: Vector | None, phrases: NDArray[np.int32]) -> Vector:
         found: Vector = self.by_term[phrases % TERM_SLOTS].sum(axis=0) / max(len(phrases), 1) ** 0.5
         if embedding is None:
@@ -85,6 +79,6 @@ class Appraisers:
 def shipped() -> Appraisers:
     return Appraisers(
         TunedAppraiser(learned.FOLDER / TUNED_FILE),
-        LinearAppraiser.load(learned.FOLDER / ENGLISH_FILE),
-        LinearAppraiser.load(learned.FOLDER / FOREIGN_FILE),
+        LinearAppraiser(**learned.arrays(ENGLISH_FILE)),
+        LinearAppraiser(**learned.arrays(FOREIGN_FILE)),
     )

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.understanding import model_files
 from signalforge_curator.understanding.encoder import Encoder, Tokenizer, Vector
 
@@ -27,6 +28,11 @@ class Embedder:
             """The embedding of a fixed sentence, which identifies a model under any name."""
         except Exception as error:  # several libraries, with no common base for their errors
             raise ModelUnavailableError(f"{type(error).__name__}: {error}"[:300]) from error
+
+    @property
+    def identity(self) -> EmbedderName:
+        """What weights record of the embedder that they were trained with."""
+        return EmbedderName.of(self.name, self.fingerprint)
 
     def embed(self, texts: Sequence[str]) -> list[Vector]:
         """Vectors of length 1."""

@@ -45,10 +45,11 @@ def shipped_bridge() -> Bridge:
         return Bridge(multilingual, english, stored["matrix"].astype(np.float32))
 
 
-def needs_multilingual(profiles: Sequence[Profile]) -> bool:
-    foreign = sum(not profile.english for profile in profiles)
-    is_no_stray = foreign >= min(_FEWEST_FOREIGN, _SHARE_OF_A_FEW * len(profiles))
-    return foreign > 0 and is_no_stray and foreign >= _FOREIGN_SHARE * len(profiles)
+def needs_multilingual(in_english: Sequence[bool]) -> bool:
+    """From whether each item of a look-back is in English."""
+    foreign = in_english.count(False)
+    is_no_stray = foreign >= min(_FEWEST_FOREIGN, _SHARE_OF_A_FEW * len(in_english))
+    return foreign > 0 and is_no_stray and foreign >= _FOREIGN_SHARE * len(in_english)
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """An item's headline and opening, without what feeds wrap around them."""
 
+import datetime
 from functools import lru_cache
 
 from signalforge_shared.domain.items import Item
@@ -16,6 +17,11 @@ def headline_and_lead(item: Item) -> tuple[str, str]:
 
 def headline(item: Item) -> str:
     return headline_and_lead(item)[0]
+
+
+def by_own_account(item: Item) -> tuple[datetime.datetime, str, str]:
+    """A key that sorts items by what they say of themselves, whatever their order of arrival."""
+    return item.published, item.title.raw, item.url
 
 
 def to_embed(item: Item) -> str:

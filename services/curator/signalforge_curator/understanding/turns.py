@@ -7,8 +7,6 @@ this is a model of its own, on words alone, trained on headlines that differ in 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
-from pathlib import Path
-from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -33,11 +31,6 @@ class TurnModel:
     by_term: NDArray[np.float32]
     bias: NDArray[np.float32]
 
-    @classmethod
-    def load(cls, file: Path) -> Self:
-        with np.load(file) as arrays:
-            return cls(**{name: arrays[name].astype(np.float32) for name in arrays})
-
     def chances(self, profiles: Sequence[Profile]) -> NDArray[np.float32]:
         """A row for each profile, and a column for each of TURNS."""
         logits = np.array([self.by_term[slots_of(each)].sum(axis=0) for each in profiles])
@@ -52,4 +45,4 @@ def slots_of(profile: Profile) -> NDArray[np.int32]:
 
 @cache
 def shipped() -> TurnModel:
-    return TurnModel.load(learned.FOLDER / FILE)
+    return TurnModel(**learned.arrays(FILE))
