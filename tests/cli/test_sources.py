@@ -1,7 +1,10 @@
+import base64
+import os
+
 import pytest
 
 from signalforge_collector import discovery
-from signalforge_lab.stand_ins.loopback import Answer, in_turn
+from signalforge_lab.stand_ins.loopback import Answer, Loopback, in_turn
 from signalforge_lab.stand_ins.news import rss
 
 
@@ -41,3 +44,31 @@ def test_opml_goes_in_once_and_comes_out(home, tmp_path):
 )
 def test_a_services_address_is_recognised(url, label):
     assert discovery.recognise(url).label == label
+
+
+def test_add_goes_through_the_proxy_in_the_env_file(home, server, monkeypatch):
+    for name in [name for name in os.environ if name.lower().endswith("_proxy")]:
+        monkeypatch.delenv(name)
+    server.routes["/feed"] = rss([], "Harbour news")
+    (home.path / ".env").write_text(f"HTTP_PROXY={server.url}\n")
+    with Loopback() as site:
+        assert "Added Harbour news" in home.output("sources", "add", f"{site.url}/feed")
+    assert not site.requests
+
+
+@pytest.mark.parametrize("page", ['<link type="application/rss+xml" href="feed.xml">', ""])
+async def test_a_login_is_kept_for_the_sites_own_feed(server, web, page):
+    def for_members(body):
+        wanted = "Basic " + base64.b64encode(b"pat@example.org:secret").decode()
+        return lambda ask: (
+            body if ask.headers.get("authorization") == wanted else Answer(status=401)
+        )
+
+    server.routes = {"/": for_members(f"<html>{page}</html>"), "/feed.xml": for_members(rss([]))}
+    site = server.url.replace("//", "//pat%40example.org:secret@")
+    assert (await discovery.find_feed(web, f"{site}/")).url == f"{site}/feed.xml"
+
+
+@pytest.mark.parametrize("link", ["https://other.example/feed", "http://club.example/feed"])
+def test_a_login_goes_to_no_other_site_and_not_in_the_clear(link):
+    assert discovery.with_login_of("https://pat:secret@club.example/", link) == link

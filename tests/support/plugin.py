@@ -7,9 +7,12 @@ import psutil
 import pytest
 
 from signalforge.servers import postgres as postgres_server
+from signalforge_collector.web.client import Web
 from signalforge_lab.stand_ins.loopback import Loopback
 from signalforge_lab.trial_home import TrialHome
+from signalforge_shared.config.collector import CollectorSettings
 from tests.support.backend import PASSWORD, open_backend
+from tests.support.harvesting import Harvester
 from tests.support.pipeline import WORDS_ONLY, Pipeline
 from tests.support.watching import Watch
 
@@ -73,6 +76,18 @@ async def services(pipeline):
 def server():
     with Loopback() as loopback:
         yield loopback
+
+
+@pytest.fixture
+async def web():
+    client = Web(CollectorSettings())
+    yield client
+    await client.close()
+
+
+@pytest.fixture
+def harvest(web, server):
+    return Harvester(web, server)
 
 
 @pytest.fixture

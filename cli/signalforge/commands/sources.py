@@ -3,12 +3,13 @@
 import asyncio
 import difflib
 import json
+import os
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from signalforge import settings_file, terminal
+from signalforge import needs, settings_file, terminal
 from signalforge.commands.options import JsonOption
 from signalforge.home import Home
 from signalforge_collector import discovery
@@ -44,6 +45,8 @@ def add(
         raise BadInputError("That is not a web address. It should start with http:// or https://.")
     source = discovery.recognise(url) or FeedSettings(url=url)
     if check and source.id not in settings.watchlist:
+        # The look-up must take the collector's way out, through a proxy that `.env` may name.
+        os.environ.update(needs.inherited_by("collector", settings, home.environment()))
         source = asyncio.run(_look_up(source, url, settings))
     source = source.model_copy(update={"name": name or source.name})
     added = settings_file.add_sources(home, [source])

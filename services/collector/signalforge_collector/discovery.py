@@ -20,6 +20,7 @@ from signalforge_shared.config.sources import (
     RedditSettings,
     SourceSettings,
     YouTubeSettings,
+    site_of,
 )
 
 _FEED_TYPES = (
@@ -81,7 +82,8 @@ async def find_feed(web: Web, url: str) -> FeedSettings:
         pass
     guarded = not await web.is_local(url)
     named = _linked_feeds(reply)
-    for link in named[:5] or [addresses.clean(place, reply.url) for place in _USUAL_PLACES]:
+    for place in named[:5] or _USUAL_PLACES:
+        link = with_login_of(url, addresses.clean(place, reply.url))
         try:
             answer = await web.request(link, headers={"accept": ACCEPT}, found_in_content=guarded)
             answer.require_success()
@@ -91,6 +93,13 @@ async def find_feed(web: Web, url: str) -> FeedSettings:
     raise NotAFeedError(
         "The feed that the page names cannot be read." if named else "The page names no feed."
     )
+
+
+def with_login_of(given: str, link: str) -> str:
+    """A login goes only to the site that it was given for, and never from https to http."""
+    ours, theirs = urlsplit(given), urlsplit(link)
+    same_site = site_of(given) == site_of(link) and theirs.scheme in (ours.scheme, "https")
+    return theirs._replace(netloc=ours.netloc).geturl() if same_site else link
 
 
 def _checked(reply: Reply, asked: str) -> FeedSettings:
