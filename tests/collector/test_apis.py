@@ -6,6 +6,7 @@ import time
 
 import pytest
 
+from signalforge_collector.failures import SourceError
 from signalforge_lab.stand_ins.loopback import Answer, in_turn
 from signalforge_lab.stand_ins.news import rss
 
@@ -272,3 +273,72 @@ async def test_one_article_by_three_ways_is_one_publisher_with_its_discussions(w
     items = await watch.items()
     assert {item["publisher"] for item in items} == {"paper.example"}
     assert len({link for item in items for link in item["discussions"]}) == 2
+
+
+@pytest.mark.parametrize(
+    ("units", "told"),
+    [
+        ("Billions of Chained 2017 Dollars", "$31.5 billion"),
+        ("Current U.S. Dollars", "$31.5"),
+        ("Taiwan Dollars to One U.S. Dollar", "31.5 (Taiwan Dollars to One U.S. Dollar)"),
+        ("Millions of Canadian Dollars", "31.5 million (Canadian Dollars)"),
+        ("U.S. Dollars to One Euro", "31.5 (U.S. Dollars to One Euro)"),
+        ("Percentage Points at Annual Rate", "31.5 percentage points"),
+        ("Percent of GDP", "31.5%"),
+        ("Percentile", "31.5 (percentile)"),
+        ("Thousands of Persons", "31.5 thousand (persons)"),
+    ],
+)
+async def test_fred_shows_a_number_in_its_own_unit(server, harvest, units, told):
+    server.routes = {
+        "/fred/series": {"seriess": [{"title": "Fares", "units": units, "frequency": "Annual"}]},
+        "/fred/series/observations": {"observations": [{"date": "2024-01-01", "value": "31.5"}]},
+    }
+    (entry,) = (await harvest(source("fred"))).entries
+    assert entry.title.raw == f"Fares was {told} for 2024"
+
+
+@pytest.mark.parametrize(
+    ("answer", "cause"),
+    [
+        (Answer(status=302, headers={"location": "/login/?dest=/r/ferries"}), "REDDIT_CLIENT_ID"),
+        (Answer(status=403), "REDDIT_CLIENT_ID"),
+        (Answer(status=404), "REDDIT_CLIENT_ID"),
+        (Answer(status=410), "REDDIT_CLIENT_ID"),
+        ("<html>Welcome to Reddit</html>", "REDDIT_CLIENT_ID"),
+        (Answer(status=302, headers={"location": "/subreddits/search.rss?q=f"}), "no such"),
+    ],
+)
+async def test_reddits_refusal_of_a_feed_is_told_from_an_unknown_name(
+    server, harvest, answer, cause
+):
+    server.routes["*"] = answer
+    with pytest.raises(SourceError, match=cause):
+        await harvest(source("reddit"))
+
+
+async def test_semantic_scholar_stays_within_reach_and_sends_no_hyphen(server, harvest):
+    def search(request):
+        end = int(request.query["offset"]) + int(request.query["limit"])
+        return {"total": 5000, "next": end} if end < 1000 else Answer(status=400)
+
+    server.routes["*"] = search
+    await harvest(source("semantic_scholar", query="roll-on ferries"))
+    last = server.requests[-1].query
+    assert (last["query"], last["offset"], last["limit"]) == ("roll on ferries", "900", "99")
+
+
+@pytest.mark.parametrize("status", [403, 404])
+async def test_a_private_repository_gives_its_releases_without_advisories(server, harvest, status):
+    release = {"id": 1, "tag_name": "v2.4.0", "name": "v2.4.0", "published_at": NOW.isoformat()}
+    server.routes = {
+        "/repos/skarv/helm": {"private": True},
+        "/repos/skarv/helm/releases": [release],
+        "*": Answer({}, status),
+    }
+    found = await harvest(source("github"))
+    assert [entry.title.raw for entry in found.entries] == ["skarv/helm v2.4.0 is released"]
+    assert not found.warning
+    assert "private" in (await harvest(source("github", watch=["advisories"]))).warning
+    with pytest.raises(SourceError, match="GITHUB_TOKEN"):
+        await harvest(source("github", repo="skarv/typo", watch=["advisories"]))

@@ -22,6 +22,12 @@ _REVISED_NEWS = 3  # a revision further back than this is routine
 _FREQUENT_MOVE = 3.0
 _HOW = "a free key is at fred.stlouisfed.org/docs/api/api_key.html"
 _SCALED = re.compile(r"(Thousand|Million|Billion|Trillion)s?(?: of (.+))?")
+# Plain dollars, or those of a base year: "Chained 2017 Dollars", "1982-84 CPI Adjusted Dollars".
+_US_DOLLARS = re.compile(
+    r"(?:(?:Chained|Constant|Current|Real|CPI|C-CPI-U|CPI-U-RS|Adjusted|U\.?S\.?|[\d-]+) )*Dollars"
+)
+_PERCENT = re.compile(r"Percent(?:age)?\b")
+_POINTS = re.compile(r"Percent(?:age)? Points?\b", re.IGNORECASE)
 
 
 class Cursor(BaseModel):
@@ -153,13 +159,18 @@ class _Teller:
     def _amount(self, value: Decimal) -> tuple[str, str]:
         """The number as it is shown, and the words of its unit that follow it."""
         units, digits = self.series.units, in_digits(value)
-        if units.startswith("Percent"):
+        if _POINTS.match(units):
+            return f"{digits} percentage point" + "s" * (abs(value) != 1), ""
+        if _PERCENT.match(units):
             return f"{digits}%", ""
         if scaled := _SCALED.fullmatch(units):
             digits, units = f"{digits} {scaled[1].lower()}", scaled[2] or ""
-        if "Dollars" in units and " per " not in units:
+        if _US_DOLLARS.fullmatch(units):
             return f"-${digits[1:]}" if value < 0 else f"${digits}", ""
-        return digits, "" if not units or units.startswith("Index") else f" ({units.lower()})"
+        if not units or units.startswith("Index"):
+            return digits, ""
+        # FRED capitalises every word, so a longer unit may hide a name, such as a country's.
+        return digits, f" ({units if ' ' in units else units.lower()})"
 
     def _period(self, start: datetime.date) -> str:
         """FRED dates an observation by the start of its period."""

@@ -19,6 +19,10 @@ _GAP_SECONDS = 0.25
 _SECONDARY_LIMIT_SECONDS = 120
 
 
+class _HiddenError(SourceError):
+    """GitHub does not tell what is missing from what it will not show."""
+
+
 class Cursor(BaseModel):
     etags: dict[str, str] = {}
     newest: dict[str, AwareDatetime] = {}
@@ -74,7 +78,7 @@ async def collect(settings: GitHubSettings, visit: Visit) -> Harvests:
     if "tags" in settings.watch:
         yield await _tags(settings, api, f"{path}/tags")
     if "advisories" in settings.watch:
-        yield await _advisories(api, f"{path}/security-advisories", {})
+        yield await _own_advisories(settings, api, path)
 
 
 async def collect_advisories(settings: GitHubAdvisoriesSettings, visit: Visit) -> Harvests:
@@ -92,10 +96,7 @@ class _Api:
     cursor: Cursor
 
     async def pages(self, path: str, filters: dict[str, str]) -> AsyncIterator[list[object]]:
-        headers = {"accept": "application/vnd.github+json", "x-github-api-version": "2022-11-28"}
-        if token := self.visit.key(self.settings.token_env):
-            headers["authorization"] = f"Bearer {token}"
-        etag = self.cursor.etags.get(path)
+        headers, etag = self._headers(), self.cursor.etags.get(path)
         reply = await self.visit.paced(
             under(self.settings.base_url, path),
             _GAP_SECONDS,
@@ -104,7 +105,8 @@ class _Api:
         )
         if reply.status == 304:
             return
-        self.cursor.etags[path] = reply.headers.get("etag", "")
+        if reply.status == 200:
+            self.cursor.etags[path] = reply.headers.get("etag", "")
         for _ in range(MOST_PAGES):
             self._require_success(reply)
             yield reply.read(list[object])
@@ -112,10 +114,22 @@ class _Api:
                 return
             reply = await self.visit.paced(reply.next_page, _GAP_SECONDS, headers=headers)
 
+    async def require_visible(self, path: str) -> None:
+        url = under(self.settings.base_url, path)
+        reply = await self.visit.paced(url, _GAP_SECONDS, headers=self._headers())
+        self._require_success(reply)
+        reply.require_success()
+
     def reaches_back(self, path: str, dates: list[AwareDatetime]) -> bool:
         """Whether a page, newest first, gets to what is known or is history."""
         known = self.cursor.newest.get(path) or self.visit.oldest
         return bool(known and dates and min(dates) <= known)
+
+    def _headers(self) -> dict[str, str]:
+        headers = {"accept": "application/vnd.github+json", "x-github-api-version": "2022-11-28"}
+        if token := self.visit.key(self.settings.token_env):
+            headers["authorization"] = f"Bearer {token}"
+        return headers
 
     def _require_success(self, reply: Reply) -> None:
         if reply.status in (403, 429):
@@ -128,8 +142,15 @@ class _Api:
                 raise ThrottledError(_SECONDARY_LIMIT_SECONDS)
         if reply.status == 401:
             raise SourceError(f"GitHub did not accept the token in {self.settings.token_env}.")
+        if reply.status == 403:
+            raise _HiddenError(
+                f"GitHub does not show this to {self.settings.token_env} (HTTP 403)."
+            )
         if reply.status == 404:
-            raise SourceError("GitHub has no such repository, or it is private.")
+            raise _HiddenError(
+                f"GitHub has no such repository, or it is private and {self.settings.token_env} "
+                "cannot read it."
+            )
 
 
 async def _releases(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
@@ -187,6 +208,17 @@ async def _tags(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
         if name not in known
     ]
     return Harvest(entries, api.cursor, dropped)
+
+
+async def _own_advisories(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
+    """A private repository has none, and GitHub then answers as if it had no such repository."""
+    try:
+        return await _advisories(api, f"{path}/security-advisories", {})
+    except _HiddenError:
+        if set(settings.watch) != {"advisories"}:  # its releases or tags have just been read
+            return Harvest()
+    await api.require_visible(path)
+    return Harvest(warning="GitHub shows no advisories for it, as for any private repository.")
 
 
 async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:

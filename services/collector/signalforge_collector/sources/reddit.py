@@ -21,6 +21,7 @@ _API_GAP_SECONDS = 0.6  # 100 a minute
 _FEED_GAP_SECONDS = 6
 _RISING = datetime.timedelta(days=1)  # posts are read again for this long, as their scores grow
 _OUTSIDE_LINK = re.compile(r'<a href="([^"]+)">\[link\]</a>')
+_REFUSALS = (301, 302, 303, 307, 308, 401, 403, 404, 410)
 _HOW = "ask Reddit to approve an application at reddit.com/prefs/apps"
 
 
@@ -125,9 +126,14 @@ async def _listing(
 def _require_success(reply: Reply) -> None:
     if reply.status == 429 and (wait := _reset(reply)):
         raise ThrottledError(wait)
-    if reply.status in (301, 302, 404):  # an unknown name is redirected to the search page
+    if reply.status == 404 or _leads_to_search(reply):
         raise SourceError("Reddit has no such subreddit.")
     reply.require_success()
+
+
+def _leads_to_search(reply: Reply) -> bool:
+    """This is how Reddit answers an unknown name."""
+    return "/subreddits/search" in reply.headers.get("location", "").partition("?")[0]
 
 
 def _reset(reply: Reply) -> float | None:
@@ -163,8 +169,17 @@ async def _from_feed(settings: RedditSettings, visit: Visit, agent: str) -> Harv
         headers={"user-agent": agent},
         follow=False,
     )
+    refusal = SourceError(
+        f"Reddit gave no feed (HTTP {reply.status}), and is reported to have closed its feeds to "
+        f"anonymous readers. Set {settings.client_id_env} and {settings.client_secret_env}: {_HOW}."
+    )
+    if reply.status in _REFUSALS and not _leads_to_search(reply):
+        raise refusal
     _require_success(reply)
-    feed = documents.read(reply)
+    try:
+        feed = documents.read(reply)
+    except documents.NotAFeedError:  # a page that asks the reader to sign in
+        raise refusal from None
     harvest = Harvest(dropped=feed.dropped)
     for entry, original in zip(feed.entries, feed.originals, strict=True):
         outside = _OUTSIDE_LINK.search(str(original.get("summary")))

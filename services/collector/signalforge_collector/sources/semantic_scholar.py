@@ -19,9 +19,10 @@ from signalforge_shared.config.sources import SemanticScholarSettings
 
 _FIELDS = "title,abstract,externalIds,publicationDate,citationCount,url"
 _INDEXING_LAG = datetime.timedelta(days=30)
+_HYPHEN = re.compile("[-‐‑]")
 _BATCH = 500
 _PAGE = 100
-_REACHABLE = 1000
+_REACHABLE = 999  # the offset and the limit together must stay below 1,000
 
 
 class Cursor(BaseModel):
@@ -58,10 +59,12 @@ async def collect(settings: SemanticScholarSettings, visit: Visit) -> Harvests:
     if not (settings.query or settings.papers):
         raise SourceError("It has nothing to look for: give it a query or some papers.")
     offset: int | None = 0
-    while settings.query and offset is not None and offset + _PAGE <= _REACHABLE:
+    while settings.query and offset is not None and offset < _REACHABLE:
         since = f"{visit.now - _INDEXING_LAG:%Y-%m-%d}:"
-        search = {"query": settings.query, "publicationDateOrYear": since}
-        reply = await _ask(settings, visit, "search", search | {"offset": offset, "limit": _PAGE})
+        # A hyphenated word matches nothing.
+        search = {"query": _HYPHEN.sub(" ", settings.query), "publicationDateOrYear": since}
+        paging = {"offset": offset, "limit": min(_PAGE, _REACHABLE - offset)}
+        reply = await _ask(settings, visit, "search", search | paging)
         page, harvest = reply.read(_Page), Harvest()
         harvest.entries = [
             _found(paper, visit) for paper in each(_Paper, page.data, harvest.dropped)
