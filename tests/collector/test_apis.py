@@ -16,6 +16,8 @@ SOURCES = {
     "miniflux": {"url": "{url}"},
     "github": {"repo": "skarv/helm"},
     "github_advisories": {"ecosystem": "pip"},
+    "cisa_kev": {"url": "{url}"},
+    "osv": {"ecosystem": "PyPI", "packages": ["helm"], "exploited_url": "{url}"},
     "hackernews": {},
     "arxiv": {"categories": ["cs.CL"]},
     "semantic_scholar": {"query": "ferries"},
@@ -28,6 +30,8 @@ SOURCES = {
 FARES = {"seriess": [{"title": "Fare inflation", "units": "Percent", "frequency": "Monthly"}]}
 EMPTY = {
     "miniflux": {"total": 0, "entries": None},
+    "cisa_kev": {"vulnerabilities": []},
+    "osv": {},
     "hackernews": {"hits": []},
     "arxiv": rss([]),
     "semantic_scholar": {"total": 0, "offset": 0},
@@ -48,7 +52,7 @@ def keys(monkeypatch):
 def source(kind, **given):
     return (
         {"kind": kind}
-        | ({} if kind == "miniflux" else {"base_url": "{url}"})
+        | ({} if "url" in SOURCES[kind] else {"base_url": "{url}"})
         | SOURCES[kind]
         | given
     )

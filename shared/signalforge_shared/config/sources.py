@@ -8,6 +8,10 @@ from pydantic import Discriminator, Field, Tag
 from signalforge_shared import ids
 from signalforge_shared.config.section import Section, TimeZone, Variable, WebAddress
 
+_CISA_CATALOGUE = (
+    "https://www.cisa.gov/sites/default/files/feeds/known_exploited_vulnerabilities.json"
+)
+
 
 class Source(Section):
     identified_by: ClassVar[tuple[str, ...]]
@@ -39,7 +43,7 @@ class Source(Section):
             return self.name
         if self.identified_by == ("url",):
             return self.site + urlsplit(self.address).path.rstrip("/")
-        values = (getattr(self, key) for key in self.identified_by if key != "base_url")
+        values = (getattr(self, key) for key in self.identified_by if not key.endswith("url"))
         words = (", ".join(value) if isinstance(value, tuple) else value for value in values)
         return " ".join([self.kind, *filter(None, words)])
 
@@ -115,6 +119,40 @@ class GitHubAdvisoriesSettings(Source):
     """The time between two polls."""
     base_url: WebAddress = "https://api.github.com"
     """The API's address."""
+
+
+class CisaKevSettings(Source):
+    """The flaws that CISA adds to its catalogue of known exploited vulnerabilities."""
+
+    identified_by = ("products", "url")
+
+    kind: Literal["cisa_kev"] = "cisa_kev"
+    products: tuple[str, ...] = ()
+    """Only these vendors or products, such as `Cisco` or `Chromium`."""
+    every_minutes: float = Field(default=120, gt=0, le=10_080)
+    """The time between two polls."""
+    url: WebAddress = _CISA_CATALOGUE
+    """The catalogue's address."""
+
+
+class OsvSettings(Source):
+    """OSV's security advisories for the packages that you name."""
+
+    identified_by = ("ecosystem", "packages", "base_url")
+
+    kind: Literal["osv"] = "osv"
+    ecosystem: str = Field(min_length=1)
+    """As OSV spells it: `PyPI`, `npm`, `Go`, `crates.io`, `Maven`, `Debian:12` and so on."""
+    packages: tuple[Annotated[str, Field(min_length=1)], ...] = Field(min_length=1)
+    """Their names. `django@5.2.1` takes only the advisories that affect that version."""
+    check_exploited: bool = True
+    """Look each CVE up in CISA's catalogue."""
+    every_minutes: float = Field(default=360, gt=0, le=10_080)
+    """The time between two polls."""
+    base_url: WebAddress = "https://api.osv.dev"
+    """The API's address."""
+    exploited_url: WebAddress = _CISA_CATALOGUE
+    """The address of CISA's catalogue."""
 
 
 class HackerNewsSettings(Source):
@@ -273,6 +311,8 @@ SourceSettings = Annotated[
     | Annotated[MinifluxSettings, Tag("miniflux")]
     | Annotated[GitHubSettings, Tag("github")]
     | Annotated[GitHubAdvisoriesSettings, Tag("github_advisories")]
+    | Annotated[CisaKevSettings, Tag("cisa_kev")]
+    | Annotated[OsvSettings, Tag("osv")]
     | Annotated[HackerNewsSettings, Tag("hackernews")]
     | Annotated[ArxivSettings, Tag("arxiv")]
     | Annotated[SemanticScholarSettings, Tag("semantic_scholar")]

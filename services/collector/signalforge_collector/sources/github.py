@@ -1,5 +1,6 @@
 """GitHub's releases, new tags and security advisories."""
 
+import re
 from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -11,12 +12,15 @@ from signalforge_collector import markup
 from signalforge_collector.entries import Entry, Reading
 from signalforge_collector.failures import SourceError, ThrottledError
 from signalforge_collector.records import Lenient, each
+from signalforge_collector.sources import flaws
 from signalforge_collector.sources.interface import MOST_PAGES, Harvest, Harvests, Visit, under
 from signalforge_collector.web.replies import Reply, number
 from signalforge_shared.config.sources import GitHubAdvisoriesSettings, GitHubSettings, site_of
 
 _GAP_SECONDS = 0.25
 _SECONDARY_LIMIT_SECONDS = 120
+# Maintainers write the fixed versions freely: "1.2.3, 2.0.1", ">= 1.2.3" or "None".
+_VERSION = re.compile(r"(?<![\w.])v?\d[\w+-]*(?:\.[\w+-]+)*")
 
 
 class _HiddenError(SourceError):
@@ -55,6 +59,17 @@ class _Scores(Lenient):
     cvss_v3: _Score = _Score()
 
 
+class _Package(Lenient):
+    name: str = ""
+
+
+class _Vulnerable(Lenient):
+    package: _Package = _Package()
+    # The global list has the first of these, and a repository's own list the second.
+    first_patched_version: str = ""
+    patched_versions: str = ""
+
+
 class _Advisory(Lenient):
     ghsa_id: str
     summary: str
@@ -68,6 +83,7 @@ class _Advisory(Lenient):
     html_url: str = ""
     cvss: _Score = _Score()
     cvss_severities: _Scores = _Scores()
+    vulnerabilities: tuple[_Vulnerable, ...] = ()
 
 
 async def collect(settings: GitHubSettings, visit: Visit) -> Harvests:
@@ -86,7 +102,7 @@ async def collect_advisories(settings: GitHubAdvisoriesSettings, visit: Visit) -
     if settings.affects:
         filters["affects"] = ",".join(settings.affects)
     api = _Api(settings, visit, Cursor.model_validate(visit.cursor))
-    yield await _advisories(api, "/advisories", filters)
+    yield await _advisories(api, "/advisories", filters, repo="")
 
 
 @dataclass(frozen=True)
@@ -213,7 +229,7 @@ async def _tags(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
 async def _own_advisories(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
     """A private repository has none, and GitHub then answers as if it had no such repository."""
     try:
-        return await _advisories(api, f"{path}/security-advisories", {})
+        return await _advisories(api, f"{path}/security-advisories", {}, settings.repo)
     except _HiddenError:
         if set(settings.watch) != {"advisories"}:  # its releases or tags have just been read
             return Harvest()
@@ -221,7 +237,7 @@ async def _own_advisories(settings: GitHubSettings, api: _Api, path: str) -> Har
     return Harvest(warning="GitHub shows no advisories for it, as for any private repository.")
 
 
-async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:
+async def _advisories(api: _Api, path: str, filters: dict[str, str], repo: str) -> Harvest:
     harvest, dates = Harvest(cursor=api.cursor), list[AwareDatetime]()
     async for page in api.pages(path, filters | {"sort": "published", "direction": "desc"}):
         for advisory in each(_Advisory, page, harvest.dropped):
@@ -229,7 +245,7 @@ async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:
                 harvest.dropped["unpublished"] += 1
             else:
                 dates.append(advisory.published_at)
-                harvest.entries.append(_advisory(advisory, advisory.published_at))
+                harvest.entries.append(_advisory(advisory, advisory.published_at, repo))
         if api.reaches_back(path, dates):
             break
     if dates:
@@ -237,10 +253,14 @@ async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:
     return harvest
 
 
-def _advisory(advisory: _Advisory, published: AwareDatetime) -> Entry:
+def _advisory(advisory: _Advisory, published: AwareDatetime, repo: str) -> Entry:
+    name, fixed = advisory.cve_id or advisory.ghsa_id, dict[str, list[str]]()
+    for vulnerable in advisory.vulnerabilities:
+        versions = vulnerable.first_patched_version or vulnerable.patched_versions
+        fixed.setdefault(vulnerable.package.name or repo, []).extend(_VERSION.findall(versions))
     scores = (advisory.cvss_severities.cvss_v4, advisory.cvss_severities.cvss_v3, advisory.cvss)
     score = next((each.score for each in scores if each.vector_string), None)
-    rating = f"{advisory.cve_id or advisory.ghsa_id} is rated {advisory.severity}"
+    rating = f"{name} is rated {advisory.severity}"
     readings = []
     if score is not None:
         rating += f", with a CVSS score of {score}"
@@ -251,8 +271,8 @@ def _advisory(advisory: _Advisory, published: AwareDatetime) -> Entry:
     return Entry(
         external_id=advisory.ghsa_id,
         url=advisory.html_url,
-        title=markup.title(advisory.summary),
-        text=markup.from_markdown(f"{rating}.\n{advisory.description}"),
+        title=markup.title(flaws.title(repo or next(iter(fixed), ""), advisory.summary, name)),
+        text=markup.from_markdown(f"{rating}.\n{flaws.fix(name, fixed)}\n{advisory.description}"),
         published=published,
         readings=tuple(readings),
         firsthand=True,

@@ -4,14 +4,14 @@ import itertools
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
-from signalforge_editor.local import sentences
+from signalforge_editor.local import flaws, sentences
 from signalforge_shared.domain.drafts import ClaimKind, Draft, DraftClaim, DraftStory, LeadClaim
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import StoryMaterials
 from signalforge_shared.rendering import placeholders
 from signalforge_shared.rules import Evidence, claims
-from signalforge_shared.rules.drafts import MOST_STORIES
+from signalforge_shared.rules.drafts import MOST_CLAIMS, MOST_STORIES
 from signalforge_shared.text import sentences as sentence_bounds
 from signalforge_shared.text import statements, words
 from signalforge_shared.text.spans import Span
@@ -91,12 +91,28 @@ class _Writer:
             if not (claim := self._claim("happened", sentence.item, sentence.span)):
                 break  # the next sentence would lean on this one
             happened.append(claim)
+        happened = self._with_flaw(headline, happened, changed)
         return DraftStory(
             story_id=self.known.story_id,
             must_know=self.known.must_know,
             headline=headline,
             claims=(*happened, *changed),
         )
+
+    def _with_flaw(
+        self, headline: DraftClaim, happened: list[DraftClaim], changed: list[DraftClaim]
+    ) -> list[DraftClaim]:
+        """What happened, and then whatever a security story has yet to say of its flaw."""
+        flaw = flaws.of(self.evidence.attached(self.known.story_id), headline.quote.raw)
+        if not flaw:
+            return happened
+        told = [*itertools.takewhile(lambda each: not flaw.is_outdated(each.quote.raw), happened)]
+        for detail in flaws.DETAILS:
+            said = [claim.quote.raw for claim in (headline, *told, *changed)]
+            if len(told) + len(changed) < MOST_CLAIMS and not flaw.is_told(detail, said):
+                stated = (self._claim("happened", s.item, s.span) for s in flaw.stating(detail))
+                told += itertools.islice(filter(None, stated), 1)
+        return told
 
     def _headlines(self) -> Iterator[DraftClaim]:
         for item in self.evidence.attached(self.known.story_id):

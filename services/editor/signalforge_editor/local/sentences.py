@@ -47,6 +47,11 @@ def of(item: Item) -> list[Sentence]:
     return [Sentence(item, span, place) for place, span in enumerate(said)]
 
 
+def is_quotable_anywhere(text: str) -> bool:
+    """Whether it neither leans on the sentence before it nor chats with the reader."""
+    return not (_LEANS_BACK.match(text) or _CHATTY.search(text))
+
+
 def stands_alone(sentence: Sentence, headline: str) -> bool:
     """Whether it can be read straight after the headline, with nothing else of its source.
 
