@@ -11,6 +11,7 @@ from signalforge_collector.web.client import Web
 from signalforge_lab.stand_ins.loopback import Loopback
 from signalforge_lab.trial_home import TrialHome
 from signalforge_shared.config.collector import CollectorSettings
+from tests.support import mail
 from tests.support.backend import PASSWORD, open_backend
 from tests.support.harvesting import Harvester
 from tests.support.pipeline import WORDS_ONLY, Pipeline
@@ -88,6 +89,20 @@ async def web():
 @pytest.fixture
 def harvest(web, server):
     return Harvester(web, server)
+
+
+@pytest.fixture(scope="session")
+def dovecot():
+    with mail.running() as running:
+        yield running
+
+
+@pytest.fixture
+def mailbox(dovecot, monkeypatch):
+    """The mail server, with its password given and its certificate trusted."""
+    monkeypatch.setenv("IMAP_PASSWORD", mail.PASSWORD)
+    monkeypatch.setenv("SSL_CERT_FILE", str(dovecot.certificate))
+    return dovecot
 
 
 @pytest.fixture

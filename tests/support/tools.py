@@ -1,4 +1,7 @@
-"""Finds Node and Chromium, or gets them. `python -m tests.support.tools node` prints Node's folder."""
+"""Finds Node, Chromium and Dovecot, or gets them.
+
+`python -m tests.support.tools node` prints Node's folder.
+"""
 
 import os
 import shutil
@@ -27,13 +30,30 @@ def chromium():
 def install_chromium():
     if chromium():
         return
+    _install_from_debian("chromium")
+    if not chromium():
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
+
+
+def dovecot():
+    """conda-forge has no IMAP server."""
+    places = os.pathsep.join([os.environ.get("PATH", ""), "/usr/sbin"])
+    if not shutil.which("dovecot", path=places):
+        _install_from_debian("--no-install-recommends", "dovecot-imapd")
+    if not (found := shutil.which("dovecot", path=places)):
+        raise RuntimeError("The mail tests need Dovecot 2.3: install dovecot-imapd.")
+    return found
+
+
+def _install_from_debian(*arguments):
     if os.geteuid() == 0 and shutil.which("apt-get"):
         subprocess.run(["apt-get", "update", "-qq"], check=False)
         subprocess.run(
-            ["apt-get", "install", "-y", "-qq", "chromium"], check=False, stdout=subprocess.DEVNULL
+            ["apt-get", "install", "-y", "-qq", *arguments],
+            env=os.environ | {"DEBIAN_FRONTEND": "noninteractive"},
+            check=False,
+            stdout=subprocess.DEVNULL,
         )
-    if not chromium():
-        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
 
 
 if __name__ == "__main__":

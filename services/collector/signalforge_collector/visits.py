@@ -8,15 +8,17 @@ import asyncpg
 import structlog
 
 from signalforge_collector import articles, watchlist
+from signalforge_collector.entries import Entry
 from signalforge_collector.failures import DisabledError, SourceError, ThrottledError
 from signalforge_collector.intake import storage
 from signalforge_collector.sources import COLLECTORS
 from signalforge_collector.sources.interface import Harvest, Visit
 from signalforge_collector.web.client import Web
 from signalforge_collector.web.pacing import Pacing
+from signalforge_shared import addresses
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.config.sources import SourceSettings
-from signalforge_shared.database.connections import OUTAGES, Pool, transaction
+from signalforge_shared.database.connections import OUTAGES, Connection, Pool, transaction
 from signalforge_shared.store.lineages import DEFAULT
 
 log = structlog.get_logger()
@@ -105,9 +107,9 @@ class Visitor:
     ) -> bool:
         """Return whether any of the new items waits for its full text."""
         async with transaction(self.pool) as connection:
-            plan = await storage.store(
-                connection, DEFAULT, source.id, harvest.entries, oldest=oldest
-            )
+            entries = await _without_known_links(connection, harvest.entries)
+            plan = await storage.store(connection, DEFAULT, source.id, entries, oldest=oldest)
+            plan.dropped["duplicate"] += len(harvest.entries) - len(entries)
             teasers = [
                 item.id
                 for item, entry in plan.versions
@@ -131,3 +133,20 @@ class Visitor:
                 title=harvest.title.raw if harvest.title and not source.name else None,
             )
         return bool(teasers)
+
+
+async def _without_known_links(connection: Connection, entries: list[Entry]) -> list[Entry]:
+    """A newsletter's story never merges with another item, and is left out if its link is one."""
+    links = [
+        addresses.canonical(entry.url) if entry.exact_id and entry.secondhand else ""
+        for entry in entries
+    ]
+    if not any(links):
+        return entries
+    rows = await connection.fetch(
+        "SELECT address FROM items WHERE lineage = $1 AND address = ANY($2)",
+        DEFAULT,
+        list(filter(None, links)),
+    )
+    known = {row["address"] for row in rows}
+    return [entry for entry, link in zip(entries, links, strict=True) if link not in known]

@@ -8,6 +8,8 @@ from urllib.parse import urlsplit
 
 from fastapi import Depends, HTTPException, Query, Request
 
+from signalforge_reader.queries import newsletters
+from signalforge_reader.screen import Screen
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Pool
@@ -29,15 +31,23 @@ class Site:
 
     @property
     def shows_unpublished(self) -> bool:
+        chosen = self.settings.reader.operator_pages
+        return not self.is_public if chosen is None else chosen
+
+    @property
+    def shows_newsletters(self) -> bool:
+        chosen = self.settings.reader.show_newsletters
+        return not self.is_public and self.shows_unpublished if chosen is None else chosen
+
+    @property
+    def is_public(self) -> bool:
         reader = self.settings.reader
-        if reader.operator_pages is not None:
-            return reader.operator_pages
         addresses = (*reader.allowed_origins, *filter(None, [reader.public_url]))
         names = [
             *reader.allowed_hosts,
             *(urlsplit(address).hostname or "" for address in addresses),
         ]
-        return not self.exposed and all(map(is_loopback, names))
+        return self.exposed or not all(map(is_loopback, names))
 
 
 def is_loopback(host: str) -> bool:
@@ -66,6 +76,12 @@ async def _lineage(
     return lineage
 
 
+async def _screen(site: CurrentSite) -> Screen | None:
+    if site.shows_newsletters or not await newsletters.ever_read(site.pool):
+        return None
+    return Screen(site.pool, site.settings.language)
+
+
 async def require_operator(site: CurrentSite) -> None:
     if not site.shows_unpublished:
         raise HTTPException(
@@ -74,6 +90,8 @@ async def require_operator(site: CurrentSite) -> None:
 
 
 Lineage = Annotated[str, Depends(_lineage)]
+Screened = Annotated[Screen | None, Depends(_screen)]
+"""Whatever a route shows of the news must pass through this, unless it is None."""
 Limit = Annotated[int, Query(ge=1, le=100)]
 Position = Annotated[
     int | None, Query(ge=0, le=2**31 - 1, description="The previous page's `next`.")

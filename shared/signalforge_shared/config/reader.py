@@ -20,3 +20,6 @@ class ReaderSettings(Section):
     """Its address, for links in the Atom feed and in notifications."""
     operator_pages: bool | None = None
     """Show what was not published too. The default is yes unless the reader is public."""
+    show_newsletters: bool | None = None
+    """Show what came by mail. The default is yes unless the reader is public, or `operator_pages`
+    is false. Set it only behind a login."""

@@ -1,9 +1,9 @@
 """The settings of each kind of source."""
 
-from typing import Annotated, ClassVar, Literal
+from typing import Annotated, ClassVar, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Discriminator, Field, Tag
+from pydantic import Discriminator, Field, Tag, model_validator
 
 from signalforge_shared import ids
 from signalforge_shared.config.section import Section, TimeZone, Variable, WebAddress
@@ -41,7 +41,7 @@ class Source(Section):
         """A name that is safe to store and show: an address may hold a login or a token."""
         if self.name:
             return self.name
-        if self.identified_by == ("url",):
+        if self.identified_by[0] == "url":
             return self.site + urlsplit(self.address).path.rstrip("/")
         values = (getattr(self, key) for key in self.identified_by if not key.endswith("url"))
         words = (", ".join(value) if isinstance(value, tuple) else value for value in values)
@@ -67,6 +67,66 @@ class FeedSettings(Source):
     """Overrides the top-level `full_text`."""
     folder: str | None = None
     """Its folder in an OPML file, with `/` between levels."""
+
+
+class PageSettings(Source):
+    """A news page or a changelog that has no feed."""
+
+    identified_by = ("url", "selector")
+
+    kind: Literal["page"] = "page"
+    url: WebAddress
+    """The address of the page that lists the articles."""
+    selector: str | None = None
+    """A CSS selector for each entry's link, heading or box. The default is to find the list."""
+    timezone: TimeZone = "UTC"
+    """The zone of dates that name none."""
+    full_text: bool | None = None
+    """Overrides the top-level `full_text`."""
+    every_minutes: float = Field(default=120, gt=0, le=10_080)
+    """The time between two polls."""
+
+
+class ImapSettings(Source):
+    """The newsletters in a mail folder. Nothing in the mailbox is changed."""
+
+    identified_by = ("host", "username", "folder")
+
+    kind: Literal["imap"] = "imap"
+    host: str = Field(pattern=r"^[\w.-]+$|^[\da-fA-F:]*:[\da-fA-F]*:[\da-fA-F]*$")
+    """The mail server, such as `imap.fastmail.com`."""
+    username: str = Field(min_length=1)
+    """The name that you sign in with."""
+    folder: str = Field(min_length=1)
+    """The folder or label to read."""
+    password_env: Variable = "IMAP_PASSWORD"
+    """The variable that holds the password. Most providers want an app password."""
+    security: Literal["tls", "starttls", "none"] = "tls"
+    """How the connection is encrypted. `none` is only for a server on this machine."""
+    port: int | None = Field(default=None, ge=1, le=65_535)
+    """The default is 993 for `tls`, and otherwise 143."""
+    senders: tuple[str, ...] = ()
+    """Only mail from these addresses or domains."""
+    resolve_links: bool = True
+    """Ask a tracker where a story's link leads, if the link does not show it. That counts as a
+    click. Otherwise such a story has no link."""
+    full_text: bool | None = None
+    """Overrides the top-level `full_text`."""
+
+    @property
+    def address(self) -> str:
+        return f"imap://{self.host}"
+
+    @property
+    def label(self) -> str:
+        """A brief names the sources that fail, so this says nothing of the mailbox's owner."""
+        return self.name or f"imap {self.folder}"
+
+    @model_validator(mode="after")
+    def _no_password_in_the_clear(self) -> Self:
+        if self.security == "none" and self.host not in ("localhost", "127.0.0.1", "::1"):
+            raise ValueError('security = "none" would send the password unencrypted: use "tls"')
+        return self
 
 
 class MinifluxSettings(Source):
@@ -227,6 +287,36 @@ class RedditSettings(Source):
     """The API's address."""
 
 
+class BlueskySettings(Source):
+    """An account's own posts, and the links that they share."""
+
+    identified_by = ("account", "base_url")
+
+    kind: Literal["bluesky"] = "bluesky"
+    account: str = Field(pattern=r"^(@?[\w-]+(\.[\w-]+)+|did:[\w:.%-]+)$")
+    """Its handle, as `name.bsky.social`, or its DID."""
+    base_url: WebAddress = "https://public.api.bsky.app"
+    """The API's address."""
+
+
+class MastodonSettings(Source):
+    """An account's own public posts, and the links that they share."""
+
+    identified_by = ("account",)
+
+    kind: Literal["mastodon"] = "mastodon"
+    account: str = Field(pattern=r"^@?[\w.-]+@[\w.-]+(:\d+)?$")
+    """As `name@server`."""
+    token_env: Variable | None = None
+    """The variable that holds an access token, for a server that wants one."""
+    base_url: WebAddress | None = None
+    """The server's address. The default is the one in `account`."""
+
+    @property
+    def address(self) -> str:
+        return self.base_url or f"https://{self.account.rpartition('@')[2]}"
+
+
 class YouTubeSettings(Source):
     """A channel's videos: from the API if there is a key, or else from its feed."""
 
@@ -308,6 +398,8 @@ def _kind_of(table: object) -> object:
 
 SourceSettings = Annotated[
     Annotated[FeedSettings, Tag("feed")]
+    | Annotated[PageSettings, Tag("page")]
+    | Annotated[ImapSettings, Tag("imap")]
     | Annotated[MinifluxSettings, Tag("miniflux")]
     | Annotated[GitHubSettings, Tag("github")]
     | Annotated[GitHubAdvisoriesSettings, Tag("github_advisories")]
@@ -317,6 +409,8 @@ SourceSettings = Annotated[
     | Annotated[ArxivSettings, Tag("arxiv")]
     | Annotated[SemanticScholarSettings, Tag("semantic_scholar")]
     | Annotated[RedditSettings, Tag("reddit")]
+    | Annotated[BlueskySettings, Tag("bluesky")]
+    | Annotated[MastodonSettings, Tag("mastodon")]
     | Annotated[YouTubeSettings, Tag("youtube")]
     | Annotated[SecSettings, Tag("sec_edgar")]
     | Annotated[FredSettings, Tag("fred")]

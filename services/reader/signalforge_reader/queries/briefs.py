@@ -64,6 +64,11 @@ async def summaries(
     return paging.cut([BriefSummary(**row) for row in rows], limit, _cursor)
 
 
+def summary_of(brief: Brief) -> BriefSummary:
+    headlines = [story.title for story in brief.stories[:3]]
+    return BriefSummary(**dict(brief) | {"degraded": bool(brief.degraded)}, headlines=headlines)
+
+
 async def standing(database: Database, lineage: str) -> tuple[datetime.datetime, int]:
     """When the lineage was made, and how many briefs it has."""
     ((created, published),) = await database.fetch(

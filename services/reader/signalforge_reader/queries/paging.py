@@ -13,6 +13,9 @@ class Page(Record, Generic[T]):
     next: str | None = None
     """The `cursor` that gives the next page, or null at the end."""
 
+    def holding(self, results: list[T]) -> "Page[T]":
+        return self.model_copy(update={"results": results})
+
 
 def cut(found: Sequence[T], limit: int, cursor_of: Callable[[T], object]) -> Page[T]:
     """`found` has one more than the limit if there is another page."""

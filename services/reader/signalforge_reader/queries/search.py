@@ -9,6 +9,8 @@ from typing import NamedTuple
 
 import asyncpg
 
+from signalforge_reader.queries import stories
+from signalforge_reader.screen import Screen
 from signalforge_shared.config.search import SearchSettings
 from signalforge_shared.database.connections import Pool
 from signalforge_shared.domain.ledger import ChangeType
@@ -52,26 +54,56 @@ class Result(Record):
 
 
 async def find(
-    pool: Pool, lineage: str, query: str, weights: SearchSettings, limit: int, *, unpublished: bool
+    pool: Pool,
+    lineage: str,
+    query: str,
+    weights: SearchSettings,
+    limit: int,
+    *,
+    unpublished: bool,
+    screen: Screen | None = None,
 ) -> list[Result]:
-    found = await matches(pool, lineage, query, unpublished=unpublished)
+    found = await matches(pool, lineage, query, unpublished=unpublished, screen=screen)
     return list(islice(rank(query, found, weights), limit))
 
 
-async def matches(pool: Pool, lineage: str, query: str, *, unpublished: bool) -> list[Match]:
+async def matches(
+    pool: Pool, lineage: str, query: str, *, unpublished: bool, screen: Screen | None = None
+) -> list[Match]:
     """If none has every term, those that lack one will do, and then those that have two."""
     terms = sorted(words.terms(query))[:_MOST_TERMS]
     tables = (_IN_BRIEFS, _IN_STORIES) if unpublished else (_IN_BRIEFS,)
-    rows = await _matching(pool, lineage, tables, [terms]) if terms else []
-    if not rows and len(terms) > 1:
-        lacking = [[term for term in terms if term != left] for left in terms]
-        rows = await _matching(pool, lineage, tables, lacking)
-    if not rows and len(terms) > 3:
+    for alternatives in _ever_looser(terms):
+        found = [Match(*row) for row in await _matching(pool, lineage, tables, alternatives)]
+        if found := await _screened(pool, found, alternatives, screen) if screen else found:
+            return found
+    return []
+
+
+def _ever_looser(terms: list[str]) -> Iterator[list[list[str]]]:
+    if terms:
+        yield [terms]
+    if len(terms) > 1:
+        yield [[term for term in terms if term != left] for left in terms]
+    if len(terms) > 3:
         rarer = sorted(terms, key=len, reverse=True)[:6]
-        rows = await _matching(
-            pool, lineage, tables, [list(pair) for pair in combinations(rarer, 2)]
-        )
-    return [Match(*row) for row in rows]
+        yield [list(pair) for pair in combinations(rarer, 2)]
+
+
+async def _screened(
+    pool: Pool, found: list[Match], alternatives: list[list[str]], screen: Screen
+) -> list[Match]:
+    """A mixed story is found by its public words alone, or a search would reveal the others."""
+    shown = await screen.unaffected(found, lambda match: match.story_id)
+    for story_id in sorted({each.story_id for each in found} - {each.story_id for each in shown}):
+        for date, told in await stories.told(pool, story_id, screen):
+            title, said = told.title.raw, " ".join(claim.text.raw for claim in told.claims)
+            terms = words.index_terms(f"{title} {said}")
+            if any(set(wanted) <= set(terms) for wanted in alternatives):
+                shown.append(
+                    Match(story_id, title, date, told.change_type, told.publishers, True, terms)
+                )
+    return shown
 
 
 def rank(query: str, found: Sequence[Match], weights: SearchSettings) -> Iterator[Result]:

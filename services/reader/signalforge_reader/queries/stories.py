@@ -2,11 +2,13 @@
 
 import datetime
 from collections import Counter, defaultdict
+from collections.abc import Sequence
 from decimal import Decimal
 
 from asyncpg import Record as Row
 from pydantic import AwareDatetime
 
+from signalforge_reader.screen import Screen
 from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.briefs import BriefStory, Source
 from signalforge_shared.domain.ledger import ChangeType, as_the_reader_meets_it
@@ -75,7 +77,12 @@ class Story(Record):
 
 
 async def load(
-    database: Database, lineage: str, story_id: str, *, unpublished: bool
+    database: Database,
+    lineage: str,
+    story_id: str,
+    *,
+    unpublished: bool,
+    screen: Screen | None = None,
 ) -> Story | None:
     story = await database.fetchrow(
         """
@@ -87,20 +94,29 @@ async def load(
     )
     if not story:
         return None
+    reported = defaultdict(list)
+    for date, each in await told(database, story["id"], screen):
+        reported[date].append(each)
+    if unpublished and not (screen and await screen.affects_story(story["id"])):
+        return await _from_ledger(database, story["id"], story["title"], reported)
+    return _from_briefs(story["id"], reported) if reported else None
+
+
+async def told(
+    database: Database, survivor_id: str, screen: Screen | None
+) -> list[tuple[datetime.date, BriefStory]]:
+    """What each brief said of a story, the oldest first."""
     rows = await database.fetch(
         """
         SELECT b.date, bs.content FROM stories alias JOIN brief_stories bs ON bs.story_id = alias.id
         JOIN briefs b ON b.edition_id = bs.edition_id
         WHERE alias.survivor_id = $1 ORDER BY bs.edition_id, bs.rank DESC
         """,
-        story["id"],
+        survivor_id,
     )
-    reported = defaultdict(list)
-    for row in rows:
-        reported[row["date"]].append(BriefStory.model_validate(row["content"]))
-    if unpublished:
-        return await _from_ledger(database, story["id"], story["title"], reported)
-    return _from_briefs(story["id"], reported) if reported else None
+    whole = [BriefStory.model_validate(row["content"]) for row in rows]
+    shown: Sequence[BriefStory | None] = await screen.stories(whole) if screen else whole
+    return [(row["date"], each) for row, each in zip(rows, shown, strict=True) if each]
 
 
 def _from_briefs(story_id: str, reported: dict[datetime.date, list[BriefStory]]) -> Story:

@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
+from signalforge_reader.screen import Screen
 from signalforge_shared import addresses
 from signalforge_shared.config.settings import Language
 from signalforge_shared.database.connections import Database
@@ -44,7 +45,9 @@ class Trace(Record):
     rank: int | None = None
 
 
-async def trace(database: Database, lineage: str, url: str, language: Language) -> Trace:
+async def trace(
+    database: Database, lineage: str, url: str, language: Language, screen: Screen | None = None
+) -> Trace:
     say = phrases.of(language)
     address = addresses.canonical(url if "://" in url else f"https://{url}")
     row = await database.fetchrow(
@@ -74,9 +77,11 @@ async def trace(database: Database, lineage: str, url: str, language: Language) 
         lineage,
         address,
     )
-    if not row:
+    if not row or (screen and await screen.hides_item(row["item_id"])):
         return Trace(outcome="not_collected", steps=[Untrusted(say("trace_not_collected"))])
     path = dict(row)
+    if screen and row["story_id"] and await screen.affects_story(row["story_id"]):
+        path |= {"story_title": row["title"], "reason": ""}  # either may quote a newsletter
     outcome = _outcome(path)
     steps = [*_steps(path, say), say(f"trace_{outcome}", **path)]
     return Trace(**path, outcome=outcome, steps=list(map(Untrusted, steps)))

@@ -4,7 +4,7 @@ from fastapi import APIRouter, Depends, Request, Response
 
 from signalforge_reader import atom, metrics
 from signalforge_reader.queries import briefs
-from signalforge_reader.site import CurrentSite, Lineage, require_operator
+from signalforge_reader.site import CurrentSite, Lineage, Screened, require_operator
 
 router = APIRouter(tags=["machines"])
 
@@ -20,14 +20,15 @@ class MetricsResponse(Response):
 
 
 @router.get("/feed.xml", response_class=AtomResponse)
-async def feed(request: Request, site: CurrentSite, lineage: Lineage) -> Response:
+async def feed(request: Request, site: CurrentSite, lineage: Lineage, screen: Screened) -> Response:
     created, published = await briefs.standing(site.pool, lineage)
     base_url = site.settings.reader.public_url or str(request.base_url)
-    made_of = (lineage, created, published, base_url)  # a published brief never changes
+    made_of = (lineage, created, published, base_url, bool(screen))  # a brief never changes
     if made_of not in site.feed:
         latest = await briefs.listed(site.pool, lineage, None, _FEED_ENTRIES)
+        shown = await screen.briefs(latest.results) if screen else latest.results
         site.feed.clear()
-        site.feed[made_of] = atom.feed(latest.results, lineage, created, base_url)
+        site.feed[made_of] = atom.feed(shown, lineage, created, base_url)
     return AtomResponse(site.feed[made_of])
 
 

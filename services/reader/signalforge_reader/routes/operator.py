@@ -8,7 +8,14 @@ from fastapi import APIRouter, Depends, HTTPException, Query
 from signalforge_reader.queries import briefs, items, operations, why
 from signalforge_reader.queries.paging import Page
 from signalforge_reader.routes.published import Edition
-from signalforge_reader.site import CurrentSite, Limit, Lineage, Position, require_operator
+from signalforge_reader.site import (
+    CurrentSite,
+    Limit,
+    Lineage,
+    Position,
+    Screened,
+    require_operator,
+)
 from signalforge_shared.domain.sources import SourceHealth
 from signalforge_shared.store import sources
 
@@ -19,6 +26,7 @@ router = APIRouter(prefix="/api/v1", tags=["operator"], dependencies=[Depends(re
 async def ranked_stories(
     site: CurrentSite,
     lineage: Lineage,
+    screen: Screened,
     date: datetime.date,
     edition: Edition = None,
     cursor: Position = None,
@@ -27,15 +35,25 @@ async def ranked_stories(
     """All of an edition's stories, in rank order."""
     if not (edition_id := await briefs.edition_id(site.pool, lineage, date, edition)):
         raise HTTPException(404, f"There is no such brief for {date}.")
-    return await briefs.ranked(site.pool, edition_id, cursor or 0, limit)
+    page = await briefs.ranked(site.pool, edition_id, cursor or 0, limit)
+    if screen:
+        return page.holding(await screen.unaffected(page.results, lambda story: story.story_id))
+    return page
 
 
 @router.get("/inbox")
 async def inbox(
-    site: CurrentSite, lineage: Lineage, cursor: Position = None, limit: Limit = 10
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    cursor: Position = None,
+    limit: Limit = 10,
 ) -> Page[items.Arrival]:
     """The items that came after the last close, the newest first."""
-    return await items.inbox(site.pool, lineage, cursor, limit)
+    page = await items.inbox(site.pool, lineage, cursor, limit)
+    if screen:
+        return page.holding(await screen.public_items(page.results, lambda item: item.item_id))
+    return page
 
 
 @router.get("/sources")
@@ -57,7 +75,10 @@ async def spend(site: CurrentSite, lineage: Lineage, days: Limit = 30) -> Page[o
 
 @router.get("/why")
 async def why_not(
-    site: CurrentSite, lineage: Lineage, url: Annotated[str, Query(min_length=1, max_length=4000)]
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    url: Annotated[str, Query(min_length=1, max_length=4000)],
 ) -> why.Trace:
     """Why an article is, or is not, in a brief."""
-    return await why.trace(site.pool, lineage, url, site.settings.language)
+    return await why.trace(site.pool, lineage, url, site.settings.language, screen)

@@ -7,7 +7,7 @@ from fastapi import APIRouter, HTTPException, Path, Query
 
 from signalforge_reader.queries import briefs, items, operations, paging, search, stories, trends
 from signalforge_reader.queries.paging import Page
-from signalforge_reader.site import CurrentSite, Limit, Lineage, Position
+from signalforge_reader.site import CurrentSite, Limit, Lineage, Position, Screened
 from signalforge_shared.config.settings import Language
 from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.domain.items import Item
@@ -48,51 +48,72 @@ async def about(site: CurrentSite, lineage: Lineage) -> About:
 
 @router.get("/briefs")
 async def list_briefs(
-    site: CurrentSite, lineage: Lineage, cursor: BriefCursor = None, limit: Limit = 10
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    cursor: BriefCursor = None,
+    limit: Limit = 10,
 ) -> Page[Brief]:
     """Whole briefs, the newest first."""
-    return await briefs.listed(site.pool, lineage, cursor, limit)
+    page = await briefs.listed(site.pool, lineage, cursor, limit)
+    return page.holding(await screen.briefs(page.results)) if screen else page
 
 
 @router.get("/history")
 async def history(
-    site: CurrentSite, lineage: Lineage, cursor: BriefCursor = None, limit: Limit = 30
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    cursor: BriefCursor = None,
+    limit: Limit = 30,
 ) -> Page[briefs.BriefSummary]:
     """Each brief's counts and first headlines, the newest first."""
-    return await briefs.summaries(site.pool, lineage, cursor, limit)
+    if not screen:
+        return await briefs.summaries(site.pool, lineage, cursor, limit)
+    page = await briefs.listed(site.pool, lineage, cursor, limit)
+    shown = await screen.briefs(page.results)
+    return Page(results=list(map(briefs.summary_of, shown)), next=page.next)
 
 
 @router.get("/briefs/latest")
-async def latest_brief(site: CurrentSite, lineage: Lineage) -> Brief:
+async def latest_brief(site: CurrentSite, lineage: Lineage, screen: Screened) -> Brief:
     if not (brief := await stored_briefs.latest(site.pool, lineage)):
         raise HTTPException(404, "No brief has been published yet.")
-    return brief
+    return await screen.brief(brief) if screen else brief
 
 
 @router.get("/briefs/{date}")
 async def brief_of_date(
-    site: CurrentSite, lineage: Lineage, date: datetime.date, edition: Edition = None
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    date: datetime.date,
+    edition: Edition = None,
 ) -> Brief:
     edition_id = await briefs.edition_id(site.pool, lineage, date, edition)
     if not edition_id or not (brief := await stored_briefs.of_edition(site.pool, edition_id)):
         raise HTTPException(404, f"There is no such brief for {date}.")
-    return brief
+    return await screen.brief(brief) if screen else brief
 
 
 @router.get("/briefs/{date}/editions")
-async def editions_of_date(site: CurrentSite, lineage: Lineage, date: datetime.date) -> Page[Brief]:
+async def editions_of_date(
+    site: CurrentSite, lineage: Lineage, screen: Screened, date: datetime.date
+) -> Page[Brief]:
     """All of a date's briefs, the newest first."""
     if not (found := await briefs.of_date(site.pool, lineage, date)):
         raise HTTPException(404, f"There is no brief for {date}.")
-    return Page(results=found)
+    return Page(results=await screen.briefs(found) if screen else found)
 
 
 @router.get("/stories/{story_id}")
-async def story(site: CurrentSite, lineage: Lineage, story_id: Id) -> stories.Story:
+async def story(
+    site: CurrentSite, lineage: Lineage, screen: Screened, story_id: Id
+) -> stories.Story:
     """A story's timeline. The id of a merged story leads to the one that survived."""
     if not (
         found := await stories.load(
-            site.pool, lineage, story_id, unpublished=site.shows_unpublished
+            site.pool, lineage, story_id, unpublished=site.shows_unpublished, screen=screen
         )
     ):
         raise HTTPException(404, "There is no such story.")
@@ -103,6 +124,7 @@ async def story(site: CurrentSite, lineage: Lineage, story_id: Id) -> stories.St
 async def item(
     site: CurrentSite,
     lineage: Lineage,
+    screen: Screened,
     item_id: Id,
     version: Annotated[int, Query(ge=1, le=10**6)] = 1,
 ) -> Item:
@@ -110,31 +132,43 @@ async def item(
     found = await items.load(
         site.pool, lineage, item_id, version, unpublished=site.shows_unpublished
     )
-    if not found:
+    if not found or (screen and await screen.hides_item(item_id)):
         raise HTTPException(404, "There is no such item.")
     return found
 
 
 @router.get("/trends")
 async def list_trends(
-    site: CurrentSite, lineage: Lineage, cursor: Position = None, limit: Limit = 20
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    cursor: Position = None,
+    limit: Limit = 20,
 ) -> Page[trends.TrendHistory]:
     """The trends of the last 30 briefs."""
-    return await trends.listed(
+    page = await trends.listed(
         site.pool, lineage, cursor or 0, limit, unpublished=site.shows_unpublished
     )
+    return page.holding(await screen.trends(page.results)) if screen else page
 
 
 @router.get("/search")
 async def search_stories(
     site: CurrentSite,
     lineage: Lineage,
+    screen: Screened,
     q: Annotated[str, Query(min_length=1, max_length=200)],
     cursor: Position = None,
     limit: Limit = 20,
 ) -> Page[search.Result]:
     start, weights = cursor or 0, site.settings.search
     found = await search.find(
-        site.pool, lineage, q, weights, start + limit + 1, unpublished=site.shows_unpublished
+        site.pool,
+        lineage,
+        q,
+        weights,
+        start + limit + 1,
+        unpublished=site.shows_unpublished,
+        screen=screen,
     )
     return paging.cut(found[start:], limit, lambda _: start + limit)

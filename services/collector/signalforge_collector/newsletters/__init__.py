@@ -1,0 +1,1 @@
+"""Turning a newsletter into entries: a digest into its stories, and an essay into one."""

@@ -1,0 +1,1 @@
+"""Finding the list of articles on a page that has no feed."""
