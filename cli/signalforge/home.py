@@ -5,6 +5,7 @@ import io
 import os
 import secrets
 import tempfile
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from importlib.resources import files
@@ -14,7 +15,7 @@ from typing import Self
 import platformdirs
 from dotenv import dotenv_values
 
-from signalforge import terminal
+from signalforge import packs, terminal
 from signalforge.credentials import Credentials, with_login
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
@@ -59,13 +60,16 @@ class Home:
         return with_login(server, "signalforge_admin", self.credentials.postgres_admin)
 
     def settings(self, *, starter: bool = False) -> Settings:
-        """Read the configuration. With `starter`, a home that has none gets the starter watchlist.
+        """Read the configuration. With `starter`, a home that has none is offered the packs.
 
         Without it the file is left for a later `up` to write, and the defaults apply.
         """
         if starter and not self.config_file.exists():
-            create_once(self.config_file, starter_text())
+            chosen = packs.offer()
+            create_once(self.config_file, starter_text(chosen))
+            names = ", ".join(pack.name for pack in chosen) or "none"
             terminal.say(f"Wrote a starter watchlist to {self.config_file}")
+            terminal.say(f"Its packs: {names}. `signalforge sources packs` lists them all.")
         return loading.load(self.config_file, missing_ok=True)
 
     def environment(self) -> dict[str, str]:
@@ -93,8 +97,11 @@ class Home:
         return folder
 
 
-def starter_text() -> str:
-    return files(__package__).joinpath("starter.toml").read_text("utf-8")
+def starter_text(chosen: Sequence[packs.Pack] | None = None) -> str:
+    """A first configuration, by default with the usual packs."""
+    opening = files(__package__).joinpath("starter.toml").read_text("utf-8")
+    chosen = packs.named(packs.USUAL) if chosen is None else chosen
+    return "\n".join([opening, *(pack.text for pack in chosen)])
 
 
 def create_once(file: Path, text: str) -> None:

@@ -21,9 +21,7 @@ def add_sources(home: Home, sources: Sequence[SourceSettings]) -> list[SourceSet
     """Return those that were not listed yet."""
     with FileLock(home.run_file("config.lock")):
         file = home.config_file
-        text = (
-            loading.read_text(file) if file.exists() else starter_text().partition("[[sources]]")[0]
-        )
+        text = loading.read_text(file) if file.exists() else starter_text([])
         listed = loading.parse(text, Settings, name=str(file)).watchlist
         new = list({source.id: source for source in sources if source.id not in listed}.values())
         tables = [{"kind": s.kind} | s.model_dump(mode="json", exclude_defaults=True) for s in new]

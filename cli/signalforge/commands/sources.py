@@ -4,23 +4,21 @@ import asyncio
 import difflib
 import json
 import os
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
-from signalforge import needs, settings_file, terminal
+from signalforge import looking_up, needs, packs, settings_file, terminal
 from signalforge.commands.options import JsonOption
 from signalforge.home import Home
 from signalforge_collector import discovery
-from signalforge_collector.failures import SourceError
+from signalforge_collector.discovery import Found
 from signalforge_collector.feeds import opml
-from signalforge_collector.feeds.documents import NotAFeedError
-from signalforge_collector.web.client import Web
 from signalforge_shared import addresses
-from signalforge_shared.config.settings import Settings
-from signalforge_shared.config.sources import FeedSettings, SourceSettings, YouTubeSettings
-from signalforge_shared.errors import BadInputError, SignalForgeError
+from signalforge_shared.config.sources import FeedSettings, PageSettings, SourceSettings
+from signalforge_shared.errors import BadInputError
 
 command = typer.Typer(no_args_is_help=True, help="Show and change the watchlist.")
 
@@ -30,30 +28,65 @@ Name = Annotated[str | None, typer.Option(help="What to call it.")]
 @command.command()
 def add(
     url: Annotated[
-        str, typer.Argument(help="A feed, a site, or a GitHub, Reddit, YouTube or arXiv page.")
+        str,
+        typer.Argument(
+            help="A feed, a site, a news page or changelog, a page on a service such as GitHub or "
+            "Bluesky, @name@server, or imaps://USER@HOST/FOLDER."
+        ),
     ],
     name: Name = None,
     check: Annotated[
         bool, typer.Option(help="Fetch it first. Without, it is taken to be a feed.")
     ] = True,
+    page: Annotated[
+        bool, typer.Option("--page", help="Read the page's own list, even if it has a feed.")
+    ] = False,
+    selector: Annotated[
+        str | None, typer.Option(help="A CSS selector for the page's entries. Implies --page.")
+    ] = None,
+    dry_run: Annotated[
+        bool, typer.Option("--dry-run", help="Show what would be added, and add nothing.")
+    ] = False,
 ) -> None:
     """Add a source. A running stack picks it up."""
     home = Home.locate()
     settings = home.settings()
+    source = discovery.account(url.strip())
     url = url.strip() if "://" in url else f"https://{url.strip()}"
-    if not addresses.clean(url):
+    if not (source or addresses.clean(url)):
         raise BadInputError("That is not a web address. It should start with http:// or https://.")
-    source = discovery.recognise(url) or FeedSettings(url=url)
-    if check and source.id not in settings.watchlist:
-        # The look-up must take the collector's way out, through a proxy that `.env` may name.
-        os.environ.update(needs.inherited_by("collector", settings, home.environment()))
-        source = asyncio.run(_look_up(source, url, settings))
-    source = source.model_copy(update={"name": name or source.name})
-    added = settings_file.add_sources(home, [source])
+    if not source and (page or selector):
+        source = PageSettings(url=url, selector=selector)
+    found = Found(source or discovery.recognise(url) or FeedSettings(url=url))
+    # The look-up must take the collector's way out, through a proxy that `.env` may name.
+    os.environ.update(needs.inherited_by("collector", settings, home.environment()))
+    if check and (dry_run or found.source.id not in settings.watchlist):
+        found = asyncio.run(looking_up.look_up(found.source, url, home))
+    source = found.source.model_copy(update={"name": name or found.source.name})
+    if dry_run:
+        outcome = "Would add"
+    else:
+        outcome = "Added" if settings_file.add_sources(home, [source]) else "Already listed:"
+    print(terminal.inert("\n".join([f"{outcome} {_described(source)}", *_preview(found)])))
+    if advice := looking_up.advice(source, home):
+        terminal.say(advice)
+
+
+@command.command("packs")
+def list_packs() -> None:
+    """List the starter packs."""
+    print(packs.menu())
+    terminal.say("Add some with `signalforge sources add-pack NAME...`.")
+
+
+@command.command("add-pack")
+def add_pack(names: Annotated[list[str], typer.Argument(help="The packs' names.")]) -> None:
+    """Add the sources of some starter packs. Nothing is fetched."""
+    offered = packs.sources_of(names)
+    added = settings_file.add_sources(Home.locate(), offered)
+    known = len(offered) - len(added)
     print(
-        terminal.inert(
-            f"Added {_described(source)}" if added else f"Already listed: {_described(source)}"
-        )
+        f"Added {terminal.count(len(added), 'source')}" + f"; {known} already listed" * bool(known)
     )
 
 
@@ -120,27 +153,22 @@ def export_opml() -> None:
         )
 
 
-async def _look_up(source: SourceSettings, url: str, settings: Settings) -> SourceSettings:
-    web = Web(settings.collector)
-    try:
-        if isinstance(source, YouTubeSettings) and source.channel.startswith("@"):
-            return YouTubeSettings(channel=await discovery.channel_id(web, url) or source.channel)
-        return await discovery.find_feed(web, url) if isinstance(source, FeedSettings) else source
-    except NotAFeedError as error:
-        raise BadInputError(f"{source.label}: {error}") from None
-    except SourceError as error:
-        raise SignalForgeError(
-            f"{source.label}: {error} Use --no-check to add it anyway."
-        ) from None
-    finally:
-        await web.close()
+def _preview(found: Found) -> Iterator[str]:
+    if not found.way:
+        return
+    yield f"Found {terminal.count(found.total, 'entry', 'entries')} by its {found.way}:"
+    for entry in found.preview:
+        day = f"{entry.published:%Y-%m-%d}" if entry.published else "no date"
+        yield f"  {day:<10}  {entry.title.raw}\n{'':<14}{entry.url}"
 
 
 def _is_meant(source: SourceSettings, given: str) -> bool:
+    if account := discovery.account(given):
+        return account.id == source.id
     url = given if "://" in given else f"https://{given}"
     if not addresses.clean(url):
         return given.lower() == source.label.lower()
-    known = discovery.recognise(url)
+    known = discovery.recognise(url) or discovery.mastodon_profile(url)
     same_address = addresses.canonical(url) == addresses.canonical(source.address)
     return (
         given.lower() == source.label.lower()
@@ -150,7 +178,7 @@ def _is_meant(source: SourceSettings, given: str) -> bool:
 
 
 def _described(source: SourceSettings) -> str:
-    if not isinstance(source, FeedSettings):
+    if not isinstance(source, FeedSettings | PageSettings):
         return source.label
     address = addresses.clean(source.url)
     return f"{source.name} ({address})" if source.name else address

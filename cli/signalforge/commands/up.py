@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from signalforge import closing, needs, retention, serving, stack, terminal
+from signalforge import closing, needs, packs, retention, serving, settings_file, stack, terminal
 from signalforge.commands.options import HostOption, PortOption
 from signalforge.home import Home
 from signalforge.stack import Stack
@@ -27,10 +27,15 @@ def command(
     collectors: Annotated[
         int | None, typer.Option(min=1, max=32, help="How many collectors to run.")
     ] = None,
+    pack: Annotated[
+        list[str] | None, typer.Option(help="A starter pack to follow; see `sources packs`.")
+    ] = None,
 ) -> None:
     """Start everything, publish a first brief if there is none, serve the reader, and keep the
     schedule. Ctrl-C stops it all."""
     home = Home.locate()
+    if pack:
+        settings_file.add_sources(home, packs.sources_of(pack))
     settings = home.settings(starter=True)
     host = host or settings.reader.host
     port = serving.free_port(host, settings.reader.port if port is None else port)
