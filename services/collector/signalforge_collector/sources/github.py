@@ -1,5 +1,6 @@
 """GitHub's releases, new tags and security advisories."""
 
+import re
 from collections import Counter
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
@@ -11,12 +12,19 @@ from signalforge_collector import markup
 from signalforge_collector.entries import Entry, Reading
 from signalforge_collector.failures import SourceError, ThrottledError
 from signalforge_collector.records import Lenient, each
+from signalforge_collector.sources import flaws
 from signalforge_collector.sources.interface import MOST_PAGES, Harvest, Harvests, Visit, under
 from signalforge_collector.web.replies import Reply, number
 from signalforge_shared.config.sources import GitHubAdvisoriesSettings, GitHubSettings, site_of
 
 _GAP_SECONDS = 0.25
 _SECONDARY_LIMIT_SECONDS = 120
+# Maintainers write the fixed versions freely: "1.2.3, 2.0.1", ">= 1.2.3" or "None".
+_VERSION = re.compile(r"(?<![\w.])v?\d[\w+-]*(?:\.[\w+-]+)*")
+
+
+class _HiddenError(SourceError):
+    """GitHub does not tell what is missing from what it will not show."""
 
 
 class Cursor(BaseModel):
@@ -51,6 +59,17 @@ class _Scores(Lenient):
     cvss_v3: _Score = _Score()
 
 
+class _Package(Lenient):
+    name: str = ""
+
+
+class _Vulnerable(Lenient):
+    package: _Package = _Package()
+    # The global list has the first of these, and a repository's own list the second.
+    first_patched_version: str = ""
+    patched_versions: str = ""
+
+
 class _Advisory(Lenient):
     ghsa_id: str
     summary: str
@@ -64,6 +83,7 @@ class _Advisory(Lenient):
     html_url: str = ""
     cvss: _Score = _Score()
     cvss_severities: _Scores = _Scores()
+    vulnerabilities: tuple[_Vulnerable, ...] = ()
 
 
 async def collect(settings: GitHubSettings, visit: Visit) -> Harvests:
@@ -74,7 +94,7 @@ async def collect(settings: GitHubSettings, visit: Visit) -> Harvests:
     if "tags" in settings.watch:
         yield await _tags(settings, api, f"{path}/tags")
     if "advisories" in settings.watch:
-        yield await _advisories(api, f"{path}/security-advisories", {})
+        yield await _own_advisories(settings, api, path)
 
 
 async def collect_advisories(settings: GitHubAdvisoriesSettings, visit: Visit) -> Harvests:
@@ -82,7 +102,7 @@ async def collect_advisories(settings: GitHubAdvisoriesSettings, visit: Visit) -
     if settings.affects:
         filters["affects"] = ",".join(settings.affects)
     api = _Api(settings, visit, Cursor.model_validate(visit.cursor))
-    yield await _advisories(api, "/advisories", filters)
+    yield await _advisories(api, "/advisories", filters, repo="")
 
 
 @dataclass(frozen=True)
@@ -92,10 +112,7 @@ class _Api:
     cursor: Cursor
 
     async def pages(self, path: str, filters: dict[str, str]) -> AsyncIterator[list[object]]:
-        headers = {"accept": "application/vnd.github+json", "x-github-api-version": "2022-11-28"}
-        if token := self.visit.key(self.settings.token_env):
-            headers["authorization"] = f"Bearer {token}"
-        etag = self.cursor.etags.get(path)
+        headers, etag = self._headers(), self.cursor.etags.get(path)
         reply = await self.visit.paced(
             under(self.settings.base_url, path),
             _GAP_SECONDS,
@@ -104,7 +121,8 @@ class _Api:
         )
         if reply.status == 304:
             return
-        self.cursor.etags[path] = reply.headers.get("etag", "")
+        if reply.status == 200:
+            self.cursor.etags[path] = reply.headers.get("etag", "")
         for _ in range(MOST_PAGES):
             self._require_success(reply)
             yield reply.read(list[object])
@@ -112,10 +130,22 @@ class _Api:
                 return
             reply = await self.visit.paced(reply.next_page, _GAP_SECONDS, headers=headers)
 
+    async def require_visible(self, path: str) -> None:
+        url = under(self.settings.base_url, path)
+        reply = await self.visit.paced(url, _GAP_SECONDS, headers=self._headers())
+        self._require_success(reply)
+        reply.require_success()
+
     def reaches_back(self, path: str, dates: list[AwareDatetime]) -> bool:
         """Whether a page, newest first, gets to what is known or is history."""
         known = self.cursor.newest.get(path) or self.visit.oldest
         return bool(known and dates and min(dates) <= known)
+
+    def _headers(self) -> dict[str, str]:
+        headers = {"accept": "application/vnd.github+json", "x-github-api-version": "2022-11-28"}
+        if token := self.visit.key(self.settings.token_env):
+            headers["authorization"] = f"Bearer {token}"
+        return headers
 
     def _require_success(self, reply: Reply) -> None:
         if reply.status in (403, 429):
@@ -128,8 +158,15 @@ class _Api:
                 raise ThrottledError(_SECONDARY_LIMIT_SECONDS)
         if reply.status == 401:
             raise SourceError(f"GitHub did not accept the token in {self.settings.token_env}.")
+        if reply.status == 403:
+            raise _HiddenError(
+                f"GitHub does not show this to {self.settings.token_env} (HTTP 403)."
+            )
         if reply.status == 404:
-            raise SourceError("GitHub has no such repository, or it is private.")
+            raise _HiddenError(
+                f"GitHub has no such repository, or it is private and {self.settings.token_env} "
+                "cannot read it."
+            )
 
 
 async def _releases(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
@@ -189,7 +226,18 @@ async def _tags(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
     return Harvest(entries, api.cursor, dropped)
 
 
-async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:
+async def _own_advisories(settings: GitHubSettings, api: _Api, path: str) -> Harvest:
+    """A private repository has none, and GitHub then answers as if it had no such repository."""
+    try:
+        return await _advisories(api, f"{path}/security-advisories", {}, settings.repo)
+    except _HiddenError:
+        if set(settings.watch) != {"advisories"}:  # its releases or tags have just been read
+            return Harvest()
+    await api.require_visible(path)
+    return Harvest(warning="GitHub shows no advisories for it, as for any private repository.")
+
+
+async def _advisories(api: _Api, path: str, filters: dict[str, str], repo: str) -> Harvest:
     harvest, dates = Harvest(cursor=api.cursor), list[AwareDatetime]()
     async for page in api.pages(path, filters | {"sort": "published", "direction": "desc"}):
         for advisory in each(_Advisory, page, harvest.dropped):
@@ -197,7 +245,7 @@ async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:
                 harvest.dropped["unpublished"] += 1
             else:
                 dates.append(advisory.published_at)
-                harvest.entries.append(_advisory(advisory, advisory.published_at))
+                harvest.entries.append(_advisory(advisory, advisory.published_at, repo))
         if api.reaches_back(path, dates):
             break
     if dates:
@@ -205,10 +253,14 @@ async def _advisories(api: _Api, path: str, filters: dict[str, str]) -> Harvest:
     return harvest
 
 
-def _advisory(advisory: _Advisory, published: AwareDatetime) -> Entry:
+def _advisory(advisory: _Advisory, published: AwareDatetime, repo: str) -> Entry:
+    name, fixed = advisory.cve_id or advisory.ghsa_id, dict[str, list[str]]()
+    for vulnerable in advisory.vulnerabilities:
+        versions = vulnerable.first_patched_version or vulnerable.patched_versions
+        fixed.setdefault(vulnerable.package.name or repo, []).extend(_VERSION.findall(versions))
     scores = (advisory.cvss_severities.cvss_v4, advisory.cvss_severities.cvss_v3, advisory.cvss)
     score = next((each.score for each in scores if each.vector_string), None)
-    rating = f"{advisory.cve_id or advisory.ghsa_id} is rated {advisory.severity}"
+    rating = f"{name} is rated {advisory.severity}"
     readings = []
     if score is not None:
         rating += f", with a CVSS score of {score}"
@@ -219,8 +271,8 @@ def _advisory(advisory: _Advisory, published: AwareDatetime) -> Entry:
     return Entry(
         external_id=advisory.ghsa_id,
         url=advisory.html_url,
-        title=markup.title(advisory.summary),
-        text=markup.from_markdown(f"{rating}.\n{advisory.description}"),
+        title=markup.title(flaws.title(repo or next(iter(fixed), ""), advisory.summary, name)),
+        text=markup.from_markdown(f"{rating}.\n{flaws.fix(name, fixed)}\n{advisory.description}"),
         published=published,
         readings=tuple(readings),
         firsthand=True,
