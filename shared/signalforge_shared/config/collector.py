@@ -1,10 +1,20 @@
 """The [collector] and [[research]] tables."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from signalforge_shared.config.section import Section, Variable, WebAddress
+
+
+def _user_agent(value: str) -> str:
+    value = value.strip()
+    if not (value and value.isascii() and value.isprintable()):
+        raise ValueError("should be one line of printable ASCII, which is all that HTTP carries")
+    return value
+
+
+UserAgent = Annotated[str, AfterValidator(_user_agent)]
 
 
 class CollectorSettings(Section):
@@ -16,6 +26,8 @@ class CollectorSettings(Section):
     """The longest that one request may take, redirects and body included."""
     max_body_mb: float = Field(default=25, gt=0, le=500)
     """The largest reply, after decompression."""
+    user_agent: UserAgent = "SignalForge/1 (self-hosted feed reader)"
+    """What the collector calls itself. Some sites turn away readers that they do not know."""
 
 
 class ResearchSettings(Section):

@@ -3,22 +3,25 @@
 import asyncio
 import socket
 import ssl
+import urllib.request
 from collections.abc import Mapping
 from http.cookiejar import CookieJar, DefaultCookiePolicy
 from typing import Any
 
 import httpx
+import socksio
 
 from signalforge_collector.failures import SourceError
 from signalforge_collector.web import bodies, guard
+from signalforge_collector.web.cookies import ChainCookies
 from signalforge_collector.web.replies import Reply
 from signalforge_shared.config.collector import CollectorSettings
 
-USER_AGENT = "SignalForge/1 (self-hosted feed reader)"
 MOST_REDIRECTS = 10
 
 _PERMANENT = (301, 308)
 _HARMLESS_HEADERS = ("accept", "user-agent", "if-none-match", "if-modified-since")
+_FAILURES = (httpx.HTTPError, httpx.InvalidURL, socksio.SOCKSError, OSError, ValueError)
 
 
 class Web:
@@ -31,14 +34,11 @@ class Web:
     ) -> None:
         self.limits = limits
         self._resolver = resolver
-        self._client = httpx.AsyncClient(
-            transport=transport,
-            headers={"user-agent": USER_AGENT, "accept-encoding": bodies.ENCODINGS},
-            cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
-            timeout=None,  # one deadline covers the whole exchange instead
-            # Few sources share a host, and a connection to a pinned address must serve no other.
-            limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
-        )
+        try:
+            self._client = _client(transport)
+        except (ValueError, httpx.InvalidURL):
+            # Each source then reports the cause, and nothing goes out around the proxy.
+            self._client = _client(_UnusableProxy())
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -57,15 +57,17 @@ class Web:
         """GET, or POST if there is a body. Only an address that the user gave may be local."""
         seconds = self.limits.timeout_seconds
         method = "GET" if json is None and form is None else "POST"
+        sent = httpx.Headers({"user-agent": self.limits.user_agent})
         try:
+            sent.update(headers)
             async with asyncio.timeout(seconds):
                 request = self._client.build_request(
-                    method, url, params=params, headers=headers, json=json, data=form
+                    method, url, params=params, headers=sent, json=json, data=form
                 )
                 return await self._follow(request, follow and method == "GET", found_in_content)
         except TimeoutError:
             raise SourceError(f"The server did not answer within {seconds:g} seconds.") from None
-        except (httpx.HTTPError, httpx.InvalidURL, OSError, ValueError) as error:
+        except _FAILURES as error:
             raise SourceError(_in_words(error)) from None
 
     async def is_local(self, url: str) -> bool:
@@ -78,7 +80,7 @@ class Web:
         return False
 
     async def _follow(self, request: httpx.Request, follow: bool, guarded: bool) -> Reply:
-        origin, statuses = request.url, list[int]()
+        origin, statuses, cookies = request.url, list[int](), ChainCookies()
         while len(statuses) <= MOST_REDIRECTS:
             url = request.url
             if guarded:
@@ -98,6 +100,8 @@ class Web:
                 await response.aclose()
             statuses.append(response.status_code)
             request = self._redirected(request, url, url.join(response.headers["location"]))
+            cookies.keep(url, response.headers)
+            cookies.attach(request)
             # A public site may not send us into the user's network either.
             if not guarded and request.url.host != origin.host:
                 guarded = not await self.is_local(str(origin))
@@ -109,9 +113,29 @@ class Web:
         headers = {
             name: value
             for name, value in request.headers.items()
-            if name in _HARMLESS_HEADERS or (same_site and name != "host")
+            if name in _HARMLESS_HEADERS or (same_site and name not in ("host", "cookie"))
         }
         return self._client.build_request("GET", to, headers=headers)
+
+
+class _UnusableProxy(httpx.AsyncBaseTransport):
+    async def handle_async_request(self, request: httpx.Request) -> httpx.Response:
+        raise SourceError(
+            "The proxy in HTTP_PROXY, HTTPS_PROXY or ALL_PROXY cannot be used: it should be an "
+            "address that starts with http://, https://, socks5:// or socks5h://."
+        )
+
+
+def _client(transport: httpx.AsyncBaseTransport | None) -> httpx.AsyncClient:
+    """Without a transport, it uses the proxy that the environment names."""
+    return httpx.AsyncClient(
+        transport=transport,
+        headers={"accept-encoding": bodies.ENCODINGS},
+        cookies=CookieJar(DefaultCookiePolicy(allowed_domains=())),
+        timeout=None,  # one deadline covers the whole exchange instead
+        # Few sources share a host, and a connection to a pinned address must serve no other.
+        limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
+    )
 
 
 def _in_words(error: BaseException) -> str:
@@ -126,8 +150,9 @@ def _in_words(error: BaseException) -> str:
             return "A secure connection could not be made."
         cause = cause.__cause__ or cause.__context__
     if isinstance(error, httpx.ConnectError):
-        return "Could not connect to the server."
-    if isinstance(error, httpx.ProxyError):
+        proxied = urllib.request.getproxies().keys() & {"http", "https", "all"}
+        return f"Could not connect to the server{', or to the proxy' if proxied else ''}."
+    if isinstance(error, httpx.ProxyError | socksio.SOCKSError):
         return "The proxy would not pass the request on."
     if isinstance(error, httpx.InvalidURL | httpx.UnsupportedProtocol | ValueError):
         return (
