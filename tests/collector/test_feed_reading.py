@@ -5,6 +5,7 @@ import datetime
 import email.utils
 import json
 import zoneinfo
+from xml.sax.saxutils import escape
 
 import httpx
 import pytest
@@ -40,6 +41,11 @@ def one(elements, declared="UTF-8"):
         ("Ferry “sold”", "UTF-8", "utf-8", None),
         ("Fähre in Köln", "ISO-8859-1", "latin-1", "text/xml"),
         ("Паром продан", "windows-1251", "cp1251", "text/xml"),
+        ("Паром продан", "windows-1251", "cp1251", "text/xml; charset=utf-8"),
+        ("Паром продан", "", "koi8-r", "text/xml; charset=koi8-r"),
+        ("Ferry “sold”", "ISO-8859-1", "utf-8", "text/xml; charset=ISO-8859-1"),
+        ("Fähre in Köln", "UTF-16", "utf-16", None),
+        ("港口的渡輪今天停航", "", "big5", None),
     ],
 )
 def test_encodings(title, declared, actual, content_type):
@@ -72,11 +78,71 @@ def test_one_flaw_does_not_cost_the_other_entries(flaw):
         ("3 okt 2023 08:00", "UTC", "2023-10-03 08:00"),
         ("10/27/2023 8:28 PM", "UTC", "2023-10-27 20:28"),
         ("10/27/2023 8:28 PM", "Asia/Taipei", "2023-10-27 12:28"),
+        ("03.10.2023 08:00", "UTC", "2023-10-03 08:00"),
+        ("mar, 03 oct 2023 08:00:00 GMT+2", "UTC", "2023-10-03 06:00"),
+        ("Вт, 03 окт 2023 08:00:00 +0300", "UTC", "2023-10-03 05:00"),
+        ("週二, 03 10月 2023 08:00:00 +0800", "UTC", "2023-10-03 00:00"),
+        ("Tue, 03 Oct 2023 08:00:00 -0000", "Asia/Taipei", "2023-10-03 08:00"),
+        ("Tue, 03 Oct 2023 08:00:00 NZDT", "UTC", "2023-10-02 19:00"),
+        ("Tue, 03 Oct 2023 08:00:00 WIB", "UTC", "2023-10-03 01:00"),
+        ("Tue, 03 Oct 2023 08:00:00 IST", "UTC", "2023-10-03 02:30"),
+        ("Tue, 03 Oct 2023 08:00:00 IST", "Europe/Dublin", "2023-10-03 07:00"),
+        ("Tue, 03 Oct 2023 08:00:00 CST", "Asia/Taipei", "2023-10-03 00:00"),
+        ("Tue, 03 Oct 2023 08:00:00 EDT", "Asia/Taipei", "2023-10-03 12:00"),
     ],
 )
 def test_dates(written, zone, utc):
     feed = read(one(f"<title>F</title><pubDate>{written}</pubDate>"), zone=zoneinfo.ZoneInfo(zone))
     assert f"{feed.entries[0].published.astimezone(datetime.UTC):%Y-%m-%d %H:%M}" == utc
+
+
+@pytest.mark.parametrize(
+    ("host", "channel", "hour"),
+    [
+        ("paper.example", "<language>en-US</language>", 14),
+        ("paper.example", "<language>zh-TW</language>", 0),
+        ("paper.example", "<language>en-tw</language>", 0),
+        ("paper.example", "<title>海角新聞</title>", 0),
+        ("paper.example.tw", "<language>en-US</language>", 0),
+    ],
+)
+def test_an_abbreviation_means_what_it_does_where_the_feed_is_from(host, channel, hour):
+    body = one("<pubDate>Tue, 03 Jan 2023 08:00:00 CST</pubDate>").replace(
+        "<item>", f"{channel}<item>"
+    )
+    feed = documents.read(Reply(200, httpx.Headers(), body.encode(), f"https://{host}/feed"))
+    assert feed.entries[0].published == datetime.datetime(2023, 1, 3, hour, tzinfo=datetime.UTC)
+
+
+@pytest.mark.parametrize("written", ["2 hours ago", "3 October", "2023-02-30", "0000-00-00"])
+def test_a_date_is_never_guessed(written):
+    assert dates.read(written) is None
+
+
+@pytest.mark.parametrize(
+    "other",
+    [
+        '<link href="gemini://paper.example/1"/>',
+        '<link type="application/activity+json" href="/1.json"/>',
+        '<link type="application/pdf" href="/1.pdf"/>',
+        '<link rel="replies" type="text/html" href="/1/comments"/>',
+    ],
+)
+def test_of_several_links_the_web_page_is_taken(other):
+    entry = f'<entry><id>1</id>{other}<link href="/1"/>{other}</entry>'
+    feed = read(f'<feed xmlns="http://www.w3.org/2005/Atom">{entry}</feed>')
+    assert feed.entries[0].url == "https://paper.example/1"
+
+
+def test_plain_text_keeps_the_tags_that_it_names():
+    title, text = "On <br> and <b>bold</b>", "Write <button>Go</button>.\nNo <br> here."
+    atom = (
+        f'<feed xmlns="http://www.w3.org/2005/Atom"><entry><title type="text">{escape(title)}</title>'
+        f'<content type="text">{escape(text)}</content></entry></feed>'
+    )
+    for body in (atom, json.dumps({"items": [{"title": title, "content_text": text}]})):
+        (entry,) = read(body).entries
+        assert (entry.title.raw, entry.text.raw) == (title, text)
 
 
 @pytest.mark.parametrize(

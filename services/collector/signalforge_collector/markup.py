@@ -2,11 +2,16 @@
 
 import html
 import re
+from collections.abc import Sequence
+from functools import cache
 from html.parser import HTMLParser
 
 import lxml.etree
 import lxml.html
+from markdown_it import MarkdownIt
+from markdown_it.token import Token
 
+from signalforge_collector import annotations
 from signalforge_shared.untrusted import Untrusted, printable
 
 _LONGEST_TEXT = 100_000
@@ -14,25 +19,24 @@ _LONGEST_TITLE = 1000
 _OPENING_WORDS = 100  # characters
 
 _BLOCKS = (
-    "address article aside blockquote br dd div dt figure footer h1 h2 h3 h4 h5 h6 header hr li "
-    "ol p pre section table td th tr ul"
+    "address article aside blockquote br caption dd details div dt figure footer h1 h2 h3 h4 h5 h6 "
+    "header hr li ol p pre section summary table td th tr ul"
 )
 _INLINE = "a abbr b big center cite code del em font i img ins mark q s small span strong sub sup u"
-_UNREAD = "script style figcaption noscript template iframe object svg button form"
+_UNREAD = "script style figcaption noscript template iframe object svg button form audio video"
 _NAMES = "|".join(f"{_BLOCKS} {_INLINE} {_UNREAD}".split())
 _TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _CLOSED = re.compile(rf"</(?:{_NAMES})>|<(?:br|img|hr)\b[^<>]*>|<p>|<a href", re.IGNORECASE)
+_EVIDENT_HTML = re.compile(
+    r"^\s*<(?:p|div|h\d|ul|figure)[\s>]|</p>|<br ?/>|<(?:a|img) [^<>]*\b(?:href|src)=",
+    re.IGNORECASE,
+)
+_NO_FORMATTING = re.compile(
+    rf"<(?!!--|/?(?:{'|'.join(f'{_BLOCKS} {_INLINE} kbd'.split())})[\s/>])", re.IGNORECASE
+)
+_ANNOTATED = re.compile(r"</(?:ruby|sup|del|s|strike)>", re.IGNORECASE)
 _ENTITY = re.compile(r"&(?:#\d{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,8});")
 _BREAK = "\ue000"  # stands for the end of a block while white space is collapsed
-
-_MARKDOWN = [
-    (re.compile(pattern, re.MULTILINE), replacement)
-    for pattern, replacement in (
-        (r"^```[\s\S]*?(?:^```|\Z)|<!--[\s\S]*?(?:-->|\Z)|!\[[^\[\]]*\]\([^()]*\)", ""),
-        (r"\[([^\[\]]*)\]\([^()]*\)", r"\1"),
-        (r"^[ \t]*(?:#{1,6}|[-*+>]|\d+\.)[ \t]+|\*\*|`", ""),
-    )
-]
 
 
 def from_html(markup: str) -> Untrusted:
@@ -40,18 +44,36 @@ def from_html(markup: str) -> Untrusted:
     markup = printable(markup[: _LONGEST_TEXT * 10])
     if "<" not in markup:
         return plain(markup)
-    root = lxml.etree.fromstring(f"<div>{markup}".encode(), lxml.html.HTMLParser(encoding="utf-8"))
+    root = lxml.html.document_fromstring(
+        f"<div>{markup}".encode(), lxml.html.HTMLParser(encoding="utf-8")
+    )
     lxml.etree.strip_elements(root, *_UNREAD.split(), lxml.etree.Comment, with_tail=False)
+    annotations.remove(root)
     for block in root.iter(*_BLOCKS.split()):
         block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
-    return plain(" ".join("".join(root.itertext()).split()).replace(_BREAK, "\n"))
+    return plain(" ".join(root.text_content().split()).replace(_BREAK, "\n"))
 
 
 def from_markdown(text: str) -> Untrusted:
-    text = text[:_LONGEST_TEXT]
-    for pattern, replacement in _MARKDOWN:
-        text = pattern.sub(replacement, text)
-    return plain(_TAG.sub("", text))
+    """As GitHub shows it, without its blocks of code."""
+    return from_html(_markdown().render(text[:_LONGEST_TEXT]))
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    def known_tags_only(_: object, tokens: Sequence[Token], place: int, *__: object) -> str:
+        """In "Vec<T>" or "the <form> element", a browser would hide what the writer meant."""
+        return _NO_FORMATTING.sub("&lt;", tokens[place].content)
+
+    parser = MarkdownIt("commonmark", {"breaks": True}).enable(["table", "strikethrough"])
+    parser.add_render_rule("html_inline", known_tags_only)
+    parser.add_render_rule("fence", lambda *_: "")
+    return parser
+
+
+def from_text(text: str) -> Untrusted:
+    """For a field that its format declares to be plain text: only evident HTML is read as such."""
+    return from_html(text) if _EVIDENT_HTML.search(text) else plain(text)
 
 
 def from_unknown(text: str) -> Untrusted:
@@ -63,16 +85,28 @@ def plain(text: str) -> Untrusted:
     text = text[:_LONGEST_TEXT]
     for _ in range(2):  # feeds often escape twice
         text = _ENTITY.sub(lambda entity: html.unescape(entity.group()), text)
-    lines = (" ".join(line.split()) for line in printable(text).split("\n"))
+    return verbatim(text)
+
+
+def verbatim(text: str) -> Untrusted:
+    """Every character stands for itself. Only white space is tidied."""
+    lines = (" ".join(line.split()) for line in printable(text[:_LONGEST_TEXT]).split("\n"))
     return Untrusted("\n".join(filter(None, lines)))
 
 
 def title(text: str) -> Untrusted:
     """One line. "The <dialog> element" keeps its brackets; a link around the words is removed."""
     words = plain(text[: _LONGEST_TITLE * 10]).raw
-    if _CLOSED.search(words):
+    if _ANNOTATED.search(words):
+        words = from_html(words).raw
+    elif _CLOSED.search(words):
         words = _TAG.sub("", re.sub(r"<br\s*/?>", " ", words))
     return Untrusted(" ".join(words.split())[:_LONGEST_TITLE])
+
+
+def plain_title(text: str) -> Untrusted:
+    """For a title that its format declares to be plain text."""
+    return Untrusted(" ".join(from_text(text).raw.split())[:_LONGEST_TITLE])
 
 
 def opening_words(text: Untrusted) -> Untrusted:

@@ -1,64 +1,71 @@
 """The dates that feeds write, which follow their standards only loosely."""
 
+import contextlib
 import datetime
+import email.utils
 import re
+from functools import lru_cache
 
-from dateutil import parser
+from signalforge_collector.feeds import zones
 
-_HOUR = 3600
-_ZONES = {"UT": 0, "GMT": 0, "UTC": 0, "Z": 0, "BST": 1, "CET": 1, "MEZ": 1, "CEST": 2, "MESZ": 2}
-_ZONES |= {"EET": 2, "EEST": 3, "MSK": 3, "HKT": 8, "SGT": 8, "JST": 9, "KST": 9, "AEST": 10}
-_ZONES |= {"AEDT": 11, "EST": -5, "EDT": -4, "CST": -6, "CDT": -5, "MST": -7, "MDT": -6}
-_ZONES |= {"PST": -8, "PDT": -7}
-_OFFSETS = {name: hours * _HOUR for name, hours in _ZONES.items()} | {"IST": 19_800}
-
-# How each month begins in English, German, Dutch, the Nordic languages, French, Spanish,
-# Portuguese and Italian.
-_MONTHS = {
-    "Jan": "jan|jän|ene|gen",
-    "Feb": "feb|f[eé]v",
-    "Mar": "mar|mär|mrz|mrt|maa",
-    "Apr": "apr|avr|abr",
-    "May": "ma[yijg]|mei",
-    "Jun": "jun|juin|giu",
-    "Jul": "jul|juil|lug",
-    "Aug": "aug|ao[uû]|ago",
-    "Sep": "se[pt]",
-    "Oct": "o[ckut]t",
-    "Nov": "nov",
-    "Dec": "d[eé][cz]|dic|des",
-}
-_MONTH = re.compile(
-    r"\b(?:" + "|".join(f"(?P<{month}>{starts})" for month, starts in _MONTHS.items()) + r")\w*\.?",
-    re.IGNORECASE,
-)
-_WEEKDAY = re.compile(r"^[^\W\d][^\d,]{0,15},\s*|^[^\W\d]+\.?\s+(?=\d{1,2}\.?\s+[^\W\d])")
 _YEARS = range(1971, 2200)  # earlier is a missing date written as zero
+_PLAIN_ZONE = re.compile(r":\d\d (?:[+-]\d{4}|GMT|UTC?)$")
+# A weekday adds nothing, and some read as a month: "mar" is Tuesday in Spanish.
+_WEEKDAY = re.compile(r"^[^\d,]{1,16},\s*")
+_DAY_FIRST = re.compile(r"\d\d?\.\d\d?\.")
+# Where nothing places a feed, IST is India's. The library would take Israel's.
+_LIKELIEST_COUNTRY = "IN"
+# Trying all of the library's 200 languages takes seconds, and they are ordered by use on the web.
+_LANGUAGES_TRIED = 40
 
 
-def read(text: str, zone: datetime.tzinfo = datetime.UTC) -> datetime.datetime | None:
-    """The moment in UTC, or None. A date that names no zone is in `zone`."""
+def read(
+    text: str, zone: datetime.tzinfo = datetime.UTC, countries: tuple[str, ...] = ()
+) -> datetime.datetime | None:
+    """The moment in UTC, or None. A date that names no zone is in `zone`.
+
+    An abbreviation such as CST means what it does in `zone`, or else in one of `countries`.
+    """
     text = text.strip()[:100]
     try:
-        try:
-            moment = datetime.datetime.fromisoformat(text)
-        except ValueError:
-            moment = _loosely(text)
+        moment = _standard(text) or _loose(text, zone, countries)
+        if moment is None:
+            return None
         moment = moment.replace(tzinfo=moment.tzinfo or zone).astimezone(datetime.UTC)
     except (ValueError, ArithmeticError):
         return None
     return moment if moment.year in _YEARS else None
 
 
-def _loosely(text: str) -> datetime.datetime:
-    text = _MONTH.sub(lambda month: month.lastgroup or "", _WEEKDAY.sub("", text))
-    text = re.sub(r"\([^()]*\)|\b(?:de|um|Uhr|à)\b|(?<=\d)\.(?= )", " ", text)
-    text = re.sub(r"[年月]", "-", text).replace("日", " ")
-    # dateutil would read "GMT+2" as POSIX does, with the sign reversed.
-    text = re.sub(r"(?:GMT|UTC) ?(?=[+-]\d)", "", text)
-    return parser.parse(
+def _standard(text: str) -> datetime.datetime | None:
+    """Nearly every date is one of these, which are read a thousand times as fast as the rest."""
+    with contextlib.suppress(ValueError):
+        return datetime.datetime.fromisoformat(text)
+    with contextlib.suppress(ValueError):
+        if _PLAIN_ZONE.search(text):
+            moment = email.utils.parsedate_to_datetime(text)
+            return moment.replace(tzinfo=moment.tzinfo or datetime.UTC)  # "-0000" gives none
+    return None
+
+
+@lru_cache(maxsize=4096)
+def _loose(
+    text: str, zone: datetime.tzinfo, countries: tuple[str, ...]
+) -> datetime.datetime | None:
+    if not any(map(str.isdigit, text)):
+        return None
+    import dateparser  # 10 MB or more, which a watchlist of well-formed feeds never needs
+    from dateparser.data import language_order
+
+    text = _WEEKDAY.sub("", text)
+    return dateparser.parse(
         text,
-        default=datetime.datetime.min,  # noqa: DTZ901  a text without a year then reads as none
-        dayfirst=bool(re.match(r"\d\d?\.\d\d?\.", text)),
-        tzinfos=lambda name, offset: _OFFSETS.get(name) if offset is None else offset,
+        languages=language_order[:_LANGUAGES_TRIED],
+        settings={
+            "PARSERS": ["absolute-time"],  # "2 hours ago" would move with every fetch
+            "STRICT_PARSING": True,
+            "IGNORE_SURROUNDING_TEXT": True,
+            "DATE_ORDER": "DMY" if _DAY_FIRST.match(text) else "MDY",
+            "TIMEZONE_ABBREVIATIONS": zones.abbreviations(zone, (*countries, _LIKELIEST_COUNTRY)),
+        },
     )

@@ -6,7 +6,7 @@ from collections import Counter
 from signalforge_collector import markup
 from signalforge_collector.entries import Entry
 from signalforge_collector.failures import SourceError
-from signalforge_collector.feeds import dates
+from signalforge_collector.feeds import dates, zones
 from signalforge_collector.feeds.feed import Feed
 from signalforge_collector.records import Lenient, each
 from signalforge_collector.web.replies import parse_json
@@ -31,17 +31,23 @@ def read(text: str, url: str, zone: datetime.tzinfo) -> Feed:
     if not isinstance(document.get("items"), list):
         raise SourceError("The reply is JSON, but not a JSON Feed.")
     dropped: Counter[str] = Counter()
+    title, language = (str(document.get(key) or "") for key in ("title", "language"))
+    countries = zones.countries_of(url, language, title)
     entries = [
         Entry(
             external_id=item.id,
-            url=addresses.clean(item.url or item.external_url, url) or addresses.clean(item.id),
-            title=markup.title(item.title),
+            url=addresses.clean(item.url, url)
+            or addresses.clean(item.external_url, url)
+            or addresses.clean(item.id),
+            title=markup.plain_title(item.title),
             text=markup.from_html(item.content_html)
-            or markup.from_unknown(item.content_text or item.summary),
-            published=dates.read(item.date_published, zone) or dates.read(item.date_modified, zone),
-            lang=item.language or str(document.get("language") or ""),
+            or markup.verbatim(item.content_text)
+            or markup.from_text(item.summary),
+            published=dates.read(item.date_published, zone, countries)
+            or dates.read(item.date_modified, zone, countries),
+            lang=item.language or language,
             outlet=url,
         )
         for item in each(_Item, document["items"], dropped)
     ]
-    return Feed(markup.title(str(document.get("title") or "")), entries, dropped)
+    return Feed(markup.title(title), entries, dropped)

@@ -4,6 +4,7 @@ import datetime
 import io
 import re
 from collections import Counter
+from dataclasses import dataclass
 from typing import Any
 
 import feedparser
@@ -11,7 +12,7 @@ import feedparser
 from signalforge_collector import markup, publishers
 from signalforge_collector.entries import Entry
 from signalforge_collector.failures import SourceError
-from signalforge_collector.feeds import dates
+from signalforge_collector.feeds import dates, zones
 from signalforge_collector.feeds.feed import Feed
 from signalforge_shared import addresses
 from signalforge_shared.untrusted import Untrusted, printable
@@ -22,6 +23,17 @@ _TAG = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)([\w:.-]+)[^<>]*?(/?)>", re.
 _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|(\d+));")
 _ENTRY = re.compile(r"<(item|entry)[\s>]")
 _SHARED_LINK = re.compile(r"(?:Article|Comments) URL: http")
+
+
+@dataclass(frozen=True)
+class _Channel:
+    """What the feed as a whole says about how to read its entries."""
+
+    url: str
+    zone: datetime.tzinfo
+    countries: tuple[str, ...]
+    language: str | None
+    is_atom: bool
 
 
 def read(document: str, url: str, zone: datetime.tzinfo) -> Feed:
@@ -38,8 +50,11 @@ def read(document: str, url: str, zone: datetime.tzinfo) -> Feed:
         originals = [entry for found in alone for entry in found]
         dropped = +Counter(corrupt=len(starts) - len(originals))
     language = parsed.feed.get("language")
-    entries = [_entry(original, url, zone, language) for original in originals]
-    return Feed(markup.title(parsed.feed.get("title", "")), entries, dropped, originals)
+    title = markup.title(parsed.feed.get("title", ""))
+    countries = zones.countries_of(url, language or "", title.raw)
+    channel = _Channel(url, zone, countries, language, parsed.get("version", "").startswith("atom"))
+    entries = [_entry(original, channel) for original in originals]
+    return Feed(title, entries, dropped, originals)
 
 
 def _parse(document: str) -> Any:
@@ -52,34 +67,51 @@ def _parse(document: str) -> Any:
     )
 
 
-def _entry(original: Any, url: str, zone: datetime.tzinfo, language: str | None) -> Entry:
+def _entry(original: Any, channel: _Channel) -> Entry:
+    url = channel.url
     fields = dict(original)  # feedparser's own lookup falls back from one key to another
-    links = [link for link in fields.get("links", []) if link.get("href")]
-    link = next((each["href"] for each in links if each.get("rel") == "alternate"), "")
-    enclosure = next((each["href"] for each in links if each.get("rel") == "enclosure"), "")
-    guid = fields.get("id", "")
-    link = addresses.clean(fields.get("feedburner_origlink") or link, url) or addresses.clean(guid)
+    links, guid = fields.get("links", []), fields.get("id", "")
+    link = (
+        addresses.clean(fields.get("feedburner_origlink", ""), url)
+        or _web_link(links, "alternate", url)
+        or addresses.clean(guid)
+    )
     details = [*fields.get("content", []), fields.get("summary_detail") or {}]
     text = max(map(_words, details), key=lambda words: len(words.raw))
     written = (fields.get(key, "") for key in ("published", "updated", "created"))
+    moments = (dates.read(each, channel.zone, channel.countries) for each in written)
     source, thread = fields.get("source", {}), addresses.clean(fields.get("comments", ""), url)
     elsewhere = bool(thread) and publishers.domain_of(thread) != publishers.domain_of(link)
     shared = bool(_SHARED_LINK.match(text.raw)) or (elsewhere and text.raw == "Comments")
     return Entry(
         external_id=guid,
-        url=link or addresses.clean(enclosure, url),
-        title=markup.title(fields.get("title", "")),
+        url=link or _web_link(links, "enclosure", url),
+        title=_title(fields, channel.is_atom),
         text=text or markup.from_unknown(fields.get("summary", "")),
-        published=next(filter(None, (dates.read(each, zone) for each in written)), None),
-        lang=language,
+        published=next(filter(None, moments), None),
+        lang=channel.language,
         outlet=source.get("href") or source.get("title") or url,
         discussions=(thread,) if elsewhere else (),
         secondhand=shared,
     )
 
 
+def _web_link(links: list[dict[str, str]], relation: str, base: str) -> str:
+    """An entry may also link to itself as JSON or PDF, or by Gemini. A browser wants the page."""
+    related = [link for link in links if link.get("rel") == relation]
+    pages_first = sorted(related, key=lambda link: "html" not in link.get("type", ""))
+    cleaned = (addresses.clean(link.get("href", ""), base) for link in pages_first)
+    return next(filter(None, cleaned), "")
+
+
+def _title(fields: dict[str, Any], is_atom: bool) -> Untrusted:
+    """RSS does not say whether a title is HTML. Atom does."""
+    is_plain = is_atom and fields.get("title_detail", {}).get("type") == "text/plain"
+    return (markup.plain_title if is_plain else markup.title)(fields.get("title", ""))
+
+
 def _words(detail: dict[str, str]) -> Untrusted:
-    convert = markup.from_html if "html" in detail.get("type", "") else markup.from_unknown
+    convert = markup.from_html if "html" in detail.get("type", "") else markup.from_text
     return convert(detail.get("value", ""))
 
 
