@@ -1,20 +1,23 @@
 """What feeds wrap around the news: credits, bylines, footers and pleas."""
 
 import re
+from collections.abc import Iterator
 
+from signalforge_shared.text import credits, words
 from signalforge_shared.text.spans import Span, trimmed
 
-_AGENCY = r"\b(?:Getty Images|AP|AFP|Reuters|REUTERS|Canadian Press|Shutterstock|EPA|PA)\b"
-_CREDIT = r"(?:Photo(?:graph)?(?: [Ii]llustration)?|Image|Illustration|Screenshot|Credit)(?: by|:) "
-_FULL_CREDIT = (
-    rf"{_CREDIT}(?:[^.\n]{{0,90}}(?:Getty Images|Unsplash)|[^.\n/]{{0,50}}/ The [A-Z]\w+)"
-)
+_FORMATTING = r"</?(?:p|br|b|i|em|strong|a|li|ul|ol|div|span|h\d|blockquote|figure) ?/?>"
+_FOOTER_OPENING = re.compile(r"(?:(?<=[\n。])|(?<=[.!?…\]] ))[^\W\d][\w’' ]*[ «„“「]\Z")
+_LONGEST_FOOTER_OPENING = 25  # "The post ", in any language
+_LONGEST_FOOTER_ENDING = 90  # " appeared first on", and the site's name
 
 # Each pattern has words that it cannot match without, which spare most texts the search.
 _WRAPPINGS = [
     (cues, re.compile(pattern, re.MULTILINE))
     for cues, pattern in (
-        (("<",), r"</?[a-zA-Z][^<>]{0,2000}(?:>|\Z)|</?\Z"),
+        # Leftover HTML. A bare tag in a sentence is spoken of: "The <br> element".
+        (("<",), r"<[a-zA-Z][^<>=]{0,100}=[^<>]{0,2000}>|</?(?:[a-zA-Z][^<>]{0,2000})?\Z"),
+        (("<",), rf"(?<! ){_FORMATTING}|{_FORMATTING}(?! [a-z])"),
         (("URL:",), r"(?:Article|Comments) URL: \S*"),
         (("Points:", "Comments:"), r"Points: \d+|# Comments: \d+"),
         (
@@ -36,14 +39,16 @@ _WRAPPINGS = [
             r"(?:Follow our|Get our|Sign up (?:for|to|here))\b[^.\n]*\.?",
         ),
         # A caption comes before its credit.
-        (("(",), rf"^.{{0,400}}[.!?\"”] \([^()\n]{{0,60}}{_AGENCY}[^()\n]{{0,60}}\)(?!\s*[-–—])"),
-        (("| ",), rf"^.{{0,300}}\| (?={_CREDIT}|[^|.\n]{{0,60}}{_AGENCY})"),
-        (("Photo", "Image", "Illustration", "Screenshot", "Credit"), _FULL_CREDIT),
-        (("Image: ",), r"Image: (\w+(?: \w+)?) (?=\1)"),
+        (
+            ("(",),
+            rf"^.{{0,400}}[.!?\"”] \([^()\n]{{0,60}}{credits.AGENCY}[^()\n]{{0,60}}\)(?!\s*[-–—])",
+        ),
         (
             ("By ",),
             r"^By [A-Z][\w.-]+ [A-Z][\w-]+(?: and [A-Z][\w.-]+ [A-Z][\w-]+)?(?=\s+[A-Z(]|$)",
         ),
+        # A section's name: "Health | ".
+        (("| ",), r"(?:^|(?<=[.!?] ))(?:[A-Z][A-Z ]{2,30}|[A-Z]\w+(?: [a-z]+)?) \| (?=[A-Z])"),
         # Datelines: "LAHORE – ", "SAN FRANCISCO, Nov 17 (Reuters) - ".
         (
             ("-", "–", "—", ":"),
@@ -62,11 +67,11 @@ _WRAPPINGS = [
 ]
 
 _NOT_NEWS = re.compile(
-    rf"""^(?:{_CREDIT.replace(" ", "[ ]")}|Welcome\ to|Thanks\ for\ reading|Subscribe\b
+    rf"""^(?:{credits.LABEL.replace(" ", "[ ]")}|Welcome\ to|Thanks\ for\ reading|Subscribe\b
          |Follow\ |Click\ here|Share\ this|Listen\ to|Email\ (?:us|our)|Related:|See\ also
          |Also\ read|Source:|Note:|Updated?:
          |Advertisement|Sponsored|Copyright|©|[▲▼↑|])
-      | https?://|\bwww\.
+      | \ \|\ | https?://|\bwww\.
       | \b(?:[Oo]ur|[Tt]his|[Tt]he\ daily)\ (?:\w+\ ){{0,2}}(?:newsletter|RSS\ feed)\b
       | \b[Ss]ign\ up\ (?:here|now|for\ our)|[Ss]ubscribe\ (?:here|now|to\ our)
       | [Aa]ll\ rights\ reserved
@@ -76,14 +81,15 @@ _NOT_NEWS = re.compile(
 )
 
 
-def around(text: str) -> list[Span]:
+def around(text: str, title: str = "") -> list[Span]:
     """The stretches of a text that are left when its wrapping is taken away."""
-    cuts = sorted(
+    cuts = [
         match.span()
         for cues, pattern in _WRAPPINGS
         if any(cue in text for cue in cues)
         for match in pattern.finditer(text)
-    )
+    ]
+    cuts = sorted([*cuts, *credits.find(text), *_footers(text, title.strip())])
     stretches = []
     start = 0
     for cut_start, cut_end in [*cuts, (len(text), len(text))]:
@@ -91,6 +97,20 @@ def around(text: str) -> list[Span]:
             stretches.append(trimmed(text, start, cut_start))
         start = max(start, cut_end)
     return [stretch for stretch in stretches if stretch.text]
+
+
+def _footers(text: str, title: str) -> Iterator[tuple[int, int]]:
+    """ "The post TITLE appeared first on SITE", in any language: it ends a text, around its title."""
+    if len(title.split()) < 3 and not (len(title) >= 6 and words.is_chinese(title)):
+        return
+    at = text.find(title, 1)
+    while at > 0:
+        after = at + len(title)
+        ending = text[after : after + _LONGEST_FOOTER_ENDING + 1].partition("\n")[0]
+        opening = _FOOTER_OPENING.search(text, max(0, at - _LONGEST_FOOTER_OPENING), at)
+        if opening and 0 < len(ending.strip(" .")) and len(ending) <= _LONGEST_FOOTER_ENDING:
+            yield opening.start(), after + len(ending)
+        at = text.find(title, after)
 
 
 def is_boilerplate(sentence: str) -> bool:

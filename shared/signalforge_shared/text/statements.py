@@ -7,24 +7,34 @@ from signalforge_shared.text import boilerplate, quantities, sentences, words
 from signalforge_shared.text.spans import Span, trimmed
 from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
+_LABEL = (
+    r"(?i:breaking(?:\ news)?|exclusive|watch|video|live(?:\ now)?|just\ in|revealed|updated?"
+    r"|photos|news|(?:show|tell|launch)\ hn)"
+)
 _PREFIX = re.compile(
-    r"""(?i:(?:breaking(?:\ news)?|exclusive|watch|video|live(?:\ now)?|just\ in|revealed|updated?
-          |photos|news|(?:show|tell|launch)\ hn)\s?[:|]\s+)
-      | [(（【\[][^()（）【】\[\]]{1,8}[)）】\]]\s*(?=\D)
-      | 《[^《》]{1,6}(?:股|股市|體|組|邊|群|情|盤|貨|路|務|件|技|產|濟|融)》
-      | [^《》「，！？\s／]{1,10}》
-      | [^《》「，！？\s／]{0,9}[^\d\s]／""",
+    rf"""{_LABEL}\s?[:|]\s+
+      # In "(Mis)understanding" and "(Not) a drill", the brackets hold a part of the sentence.
+      | (?:\({_LABEL}\)|\([^()a-z]{{1,8}}\)|\[[^\[\]]{{1,8}}\])(?:\s+|(?=[^\x00-\u2fff]))(?=[^\da-z]|[a-z][A-Z])
+      | [（【][^（）【】]{{1,8}}[）】]\s*(?=\D)
+      | 《[^《》]{{1,6}}(?:股|股市|體|組|邊|群|情|盤|貨|路|務|件|技|產|濟|融)》
+      | [^《》「，！？\s／]{{1,10}}》
+      | [^《》「，！？\s／]{{0,9}}[^\d\s]／""",
     re.VERBOSE,
 )
+# What follows a dash is mostly a part of the headline, or says whose claim it is. So it is cut only
+# if it has the form of an outlet's name. A feed's own name is cut when the feed is read.
+_OUTLET = rf"""(?:[A-Z][\w.&']*\ ){{1,3}}
+               (?:News|Times|Post|Daily|Journal|Herald|Tribune|Gazette|Magazine|Press|Blog)
+             | [A-Z]{{4,5}} | [\w.-]+\.(?:com|org|net) | Reuters | Bloomberg | AP | AFP | BBC | CNN
+             | [{HAN}]{{1,5}}[報报網网社聞闻刊]"""
 _SUFFIX = re.compile(
     rf"""\s*(?:\s\||(?<=[{HAN}\W])[|｜]|\|(?=\s))\s*[^|｜]{{1,30}}$
-       | \s*-\s[{HAN}]{{2,6}}$
-       | \s[-–—]\s(?:(?:The\ )?[A-Z][\w.&']*(?:\ [A-Z][\w.&']*){{0,2}}|live|video|podcast)$
+       | (?<=\S)-\s[{HAN}]{{2,6}}$
+       | \s[-—]\s(?:{_OUTLET})$
+       | \s[-–—]\s(?:live|video|podcast)$
        | \s\[(?:pdf|video)\]$""",
     re.VERBOSE,
 )
-# "Deal is near – Reuters" without its ending would state as fact what was only reported.
-_ATTRIBUTION = re.compile(r"\s[-–—]\s(?i:reports?|sources?)$|\s–\s[A-Z]")
 _FINISHED = re.compile(r"(?<!\.\.)[.!?。！？][\"'”’」』)）]*$")
 _TRAILS_OFF = re.compile(r"(?:…|\.\.)[\])\"”」]*$")
 _CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
@@ -41,8 +51,6 @@ def headline(title: str) -> Span:
     while (suffix := _SUFFIX.search(title, max(start, end - 60), end)) and _is_enough(
         title[start : suffix.start()]
     ):
-        if _ATTRIBUTION.match(suffix.group()):
-            break
         end = suffix.start()
     return trimmed(title, start, end)
 
@@ -52,7 +60,7 @@ def of(title: str, text: str) -> list[Span]:
     in_title = words.terms(title)
     found = []
     seen = set()
-    for stretch in boilerplate.around(text):
+    for stretch in boilerplate.around(text, title):
         parts = sentences.split(stretch.text)
         for part in parts:
             start = stretch.start + part.start

@@ -35,6 +35,13 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
         f"OSLO, Nov 17 (Reuters) - {NEWS}",
         f"A battery on a wall. | Photo by Ida Marsh / Getty Images {NEWS}",
         f"A battery on a wall in Oslo. (Ida Marsh/AP Photo)\n{NEWS}",
+        f"A battery on a wall. | Ida Marsh {NEWS}",
+        f"Illustration: The Courier {NEWS}",
+        f"Image: Orbix Energy Systems {NEWS}",
+        f"Ida Marsh / The Courier {NEWS}",
+        f"<p>{NEWS}</p>",
+        f"{NEWS} Der Beitrag {TITLE} erschien zuerst auf Volt Daily.",
+        f"{NEWS}\nLa entrada {TITLE} se publicó primero en Volt Daily.\n",
     ],
 )
 def test_only_the_news_is_a_statement(text):
@@ -54,6 +61,50 @@ def test_chinese_wrapping_is_not_a_statement(text, expected):
     assert [statement.text for statement in statements.of("歐比召回家用電池", text)] == expected
 
 
+@pytest.mark.parametrize(
+    ("credit", "news"),
+    [
+        ("Photo by Ida Marsh | The Courier", "NRK reports that cells overheat."),
+        ("Image: Orbix Energy", "Orbix Energy’s cells can overheat."),
+        ("Orbix Energy", "The cells can overheat."),
+        ("Image: Orbix", "Oslo’s No. 1 battery can overheat."),
+        ("Image: Orbix", "Owners should unplug the cells."),
+        ("Photo by Ida Marsh/Bloomberg via Getty Images", "Getty has sued the maker."),
+    ],
+)
+def test_a_credit_ends_where_the_sentence_begins(credit, news):
+    assert [each.text for each in statements.of(TITLE, f"{credit} {news}")] == [news]
+
+
+def test_a_sentence_that_cannot_be_told_from_its_credit_is_left_out():
+    said = statements.of(TITLE, f"Image: Ida Marsh Volt Cells can melt. {NEWS}")
+    assert [each.text for each in said] == [NEWS]
+
+
+@pytest.mark.parametrize(
+    "text", ["Write <button>Save</button> instead of a div.", "The <br> element is no spacer."]
+)
+def test_a_sentence_may_speak_of_a_tag(text):
+    assert [each.text for each in statements.of(TITLE, text)] == [text]
+
+
+@pytest.mark.parametrize(
+    "title",
+    [
+        "(Mis)understanding the home battery",
+        "(Almost) Everything about home batteries",
+        "[Re]building the home battery",
+        "(AI)ming for a better battery",
+        f"{TITLE} - Unplug It Now",
+        f"{TITLE} - Ofgem",
+        "Ferries resume on Oslo - Kiel",
+        "歐比家用電池開賣 台北 - 東京",
+    ],
+)
+def test_a_headline_keeps_its_own_brackets_and_dashes(title):
+    assert statements.headline(title).text == title
+
+
 def test_a_short_summary_needs_no_full_stop():
     assert statements.of(TITLE, NEWS[:-1])
 
@@ -62,6 +113,7 @@ def test_a_short_summary_needs_no_full_stop():
     ("title", "expected"),
     [
         (f"{TITLE} - Volt Daily", TITLE),
+        (f"(Updated) [Video] {TITLE} - volt.com", TITLE),
         (f"EXCLUSIVE: {TITLE} | Ida Marsh", TITLE),
         (f"{TITLE} - sources", f"{TITLE} - sources"),
         ("Orbix ships on Xbox Series X|S", "Orbix ships on Xbox Series X|S"),
