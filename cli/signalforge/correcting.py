@@ -52,7 +52,8 @@ class Pen:
             SELECT survivor_id FROM stories WHERE lineage = $1 AND id = $2
             UNION ALL
             SELECT story_id FROM items i JOIN placements p ON p.item_id = i.id
-            WHERE i.lineage = $1 AND (i.id = $2 OR i.external_id = $2 OR i.address = nullif($3, ''))
+            WHERE i.lineage = $1
+              AND ($2 IN (i.id, i.external_id, nullif(i.url, '')) OR i.address = nullif($3, ''))
             """,
             *(self.lineage, named, addresses.canonical(named)),
         )
@@ -223,7 +224,8 @@ class Pen:
     def _item(self, entries: Sequence[dict[str, Any]], named: str) -> str:
         address = addresses.canonical(named) or None
         for entry in entries:
-            if named in (entry["item_id"], entry["external_id"]) or address == entry["address"]:
+            names = (entry["item_id"], entry["external_id"], entry["url"] or None)
+            if named in names or address == entry["address"]:
                 return str(entry["item_id"])
         listed = "\n".join(f"  {each['item_id']}  {each['title'][:90]}" for each in entries[-20:])
         raise BadInputError(f"{named!r} is not an article of this story. Its latest are:\n{listed}")

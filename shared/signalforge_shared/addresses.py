@@ -1,19 +1,20 @@
 """Web addresses: which are fit to show, and which lead to the same page."""
 
 import re
-from urllib.parse import quote, unquote, urljoin, urlsplit
+from urllib.parse import parse_qsl, quote, unquote, urljoin, urlsplit
 
+from w3lib.url import canonicalize_url
+
+from signalforge_shared import trackers
 from signalforge_shared.untrusted import printable
 
 _LONGEST = 4000
-_TRACKING = re.compile(
-    r"(?:utm|at|mc|pk|mtm|ns|hsa|_hs)_?\w*(?:source|medium|campaign|term|content|id|name|enc|mi)"
-    r"|utm_\w+|(?:fb|g|d|ms|tw|y|tt)clid|ig(?:shid|sh)|mkt_tok|n?cid|ocid|cmp(?:id)?|ref(?:_src)?"
-    r"|sm(?:id|typ)|xtor|wt[._]\w+|guccounter|src|mod|oc|si|sh|from|ito|traffic_source|rss",
-    re.IGNORECASE,
+# A redirector gives itself away by its host or by the end of its path.
+_REDIRECTOR = re.compile(
+    r"^(?:l|lm|out|away|click|redirect|[\w-]+\.safelinks)\."
+    r"|/(?:url|scholar_url|redirect|redir|out|away|l|apiclick)(?:\.php|\.aspx)?/?$"
 )
-# These name the page itself on some sites, and then have a number or a long token for a value.
-_SOMETIMES_TRACKING = re.compile(r"(?:cid|src|mod|from|ref)=.*\d{3}", re.IGNORECASE)
+_MOST_WRAPPINGS = 5
 
 
 def clean(link: str, base: str = "") -> str:
@@ -32,23 +33,40 @@ def clean(link: str, base: str = "") -> str:
     return url if len(url) <= _LONGEST else ""
 
 
+def unwrapped(link: str) -> str:
+    """The clean address that a link such as google.com/url?url=… leads to, or the link's own."""
+    url = clean(link)
+    for _ in range(_MOST_WRAPPINGS):
+        parts = urlsplit(url)
+        if not (parts.query and _REDIRECTOR.search(parts.netloc.lower() + parts.path)):
+            break
+        targets = (clean(value) for _, value in parse_qsl(parts.query))
+        url = next(filter(None, targets), url)
+    return url
+
+
 def canonical(url: str) -> str:
-    """What two links to one page have in common, whatever their scheme and tracking."""
-    if not (url := clean(url)):
+    """What two links to one place have in common, whatever their scheme and tracking."""
+    if not (url := unwrapped(url)):
         return ""
-    parts = urlsplit(url)
-    host = re.sub(r"^(?:www|m|old)\.(?=.*\.)|:(?:80|443)$", "", parts.netloc.lower())
-    path = printable(unquote(parts.path)).rstrip("/")
-    kept = sorted(pair for pair in parts.query.split("&") if pair and not _is_tracking(pair))
+    try:
+        parts = urlsplit(canonicalize_url(url))
+    except ValueError:  # no browser would open it, so there is no other way to write it
+        return url.partition("//")[2]
+    host = re.sub(r"^(?:www|m|old)\.(?=.*\.)|:(?:80|443)$", "", parts.netloc)
+    path = printable(unquote(parts.path)).rstrip("/").replace("#", "%23")
+    query = trackers.without(parts.query, parts.path)
     if host == "youtu.be":
-        host, path, kept = "youtube.com", "/watch", [f"v={path[1:]}"]
+        host, path, query = "youtube.com", "/watch", f"v={path[1:]}"
     elif host == "arxiv.org":
         path = re.sub(r"^/(?:abs|pdf|html)/(.+?)(?:v\d+)?(?:\.pdf)?$", r"/abs/\1", path)
-    # A blog that keeps a day's posts on one page tells them apart by the fragment.
-    fragment = "" if "=" in parts.fragment else parts.fragment
-    return host + path + "?" * bool(kept) + "&".join(kept) + "#" * bool(fragment) + fragment
+    # What follows ":~:" only tells a browser which words to highlight.
+    fragment = trackers.without(urlsplit(url).fragment.partition(":~:")[0], parts.path)
+    if fragment.startswith(("/", "!")):  # the route of a single-page site, and so a page of its own
+        path, fragment = f"{path}/{fragment.strip('!/').replace('#', '%23')}".rstrip("/"), ""
+    return host + path + "?" * bool(query) + query + "#" * bool(fragment) + fragment
 
 
-def _is_tracking(pair: str) -> bool:
-    name = pair.partition("=")[0]
-    return bool(_TRACKING.fullmatch(name)) and not _SOMETIMES_TRACKING.match(pair)
+def page_of(address: str) -> str:
+    """A canonical address without the place in the page that it points to."""
+    return address.partition("#")[0]

@@ -20,6 +20,12 @@ class Reading(Record):
     series: str | None = None
 
 
+class Wording(Record):
+    url: str
+    title: Untrusted
+    text: Untrusted
+
+
 class Entry(Record):
     external_id: str = ""
     url: str = ""
@@ -40,3 +46,5 @@ class Entry(Record):
     """Only `external_id` says whether two entries are the same."""
     complete: bool = False
     """The linked page would add nothing, so it is not fetched."""
+    served: Wording | None = None
+    """As the source had it, if it was tidied. A change in the tidying is then not an edit."""

@@ -22,17 +22,23 @@ class Marked:
     """The address is this entry's alone, so another source's entry with it is the same item."""
     marks: tuple[str, ...]
     """The most reliable first."""
+    wording: str
+    """The key of its words as they were served."""
+    wording_mark: str
+    """Seen before, it says that the entry has not been edited since."""
 
 
 def mark(source_id: str, entries: Sequence[Entry]) -> list[Marked]:
     """A trait that differing entries of one reply share identifies none of them."""
-    traits = [_traits(entry) for entry in entries]
+    served = [entry.served or entry for entry in entries]
+    keys = [wording_key(each.title.raw, each.text.raw) for each in served]
+    traits = [_traits(entry, key) for entry, key in zip(entries, keys, strict=True)]
     bearers: defaultdict[tuple[str, str], set[tuple[str, ...]]] = defaultdict(set)
     for own in traits:
         for trait in own.items():
             bearers[trait].add((own["address"], own["wording"]))
     marked = []
-    for entry, own in zip(entries, traits, strict=True):
+    for entry, key, own in zip(entries, keys, traits, strict=True):
         telling = {
             name: value
             for name, value in own.items()
@@ -41,8 +47,9 @@ def mark(source_id: str, entries: Sequence[Entry]) -> list[Marked]:
         if not re.search("[/?]", telling.get("address", "/")):
             del telling["address"]  # a site's front page
         both = {"address and wording": own["address"] + own["wording"]}
-        marks = (ids.derive("m", source_id, *trait) for trait in (telling or both).items())
-        marked.append(Marked(entry, own["address"], "address" in telling, tuple(marks)))
+        marks = tuple(ids.derive("m", source_id, *trait) for trait in (telling or both).items())
+        wording_mark = ids.derive("m", marks[0], key)
+        marked.append(Marked(entry, own["address"], "address" in telling, marks, key, wording_mark))
     return marked
 
 
@@ -52,11 +59,11 @@ def wording_key(title: str, text: str) -> str:
     return ids.derive("", re.sub(r"[^\w\0]+(?!\d)|\s+", "", words.casefold()))
 
 
-def _traits(entry: Entry) -> dict[str, str]:
+def _traits(entry: Entry, wording: str) -> dict[str, str]:
     address = addresses.canonical(entry.url)
     site = address.partition("/")[0]
     return {
         "id": entry.external_id if entry.exact_id else re.sub("^https?:", "", entry.external_id),
         "address": address,
-        "wording": f"{site} {entry.published} {wording_key(entry.title.raw, entry.text.raw)}",
+        "wording": f"{site} {entry.published} {wording}",
     }

@@ -8,7 +8,9 @@ from collections.abc import Sequence
 
 from signalforge_collector.entries import Entry
 from signalforge_collector.intake import facts, marks, plan
-from signalforge_collector.intake.plan import Plan, Stored
+from signalforge_collector.intake.plan import Plan
+from signalforge_collector.intake.stored import Stored
+from signalforge_shared import addresses
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
@@ -50,6 +52,13 @@ async def store(
         await add_versions(transaction, lineage, [item for item, _ in planned.versions], cut)
     if planned.amended:
         await _amend(transaction, list(planned.amended.values()))
+    if planned.outdated:
+        await transaction.execute(
+            "INSERT INTO wanted_articles SELECT unnest($1::text[]), $2, $3 ON CONFLICT DO NOTHING",
+            planned.outdated,
+            lineage,
+            source_id,
+        )
     if planned.sightings:
         await transaction.execute(
             "INSERT INTO sightings SELECT $1, * FROM unnest($2::text[], $3::text[])",
@@ -116,7 +125,7 @@ async def _sighted(
     rows = await transaction.fetch(
         "SELECT mark, item_id FROM sightings WHERE lineage = $1 AND mark = ANY($2)",
         lineage,
-        [mark for each in marked for mark in each.marks],
+        [mark for each in marked for mark in (*each.marks, each.wording_mark)],
     )
     return {row["mark"]: row["item_id"] for row in rows}
 
@@ -132,15 +141,19 @@ async def _stored(
         WITH wanted AS (
             SELECT unnest($2::text[]) AS id
             UNION SELECT i.id FROM unnest($3::text[]) a
-                  JOIN items i ON i.lineage = $1 AND md5(i.address) = md5(a) AND i.sole
+                  JOIN items i ON i.lineage = $1 AND split_part(i.address, '#', 1) = a AND i.sole
+            UNION SELECT i.id FROM unnest($4::text[]) u
+                  JOIN items i ON i.lineage = $1 AND i.url = u AND i.to_reread
         )
         SELECT i.*, v.version, v.title, v.text, v.body, v.seen_at
         FROM wanted JOIN items i USING (id) JOIN item_versions v ON v.item_id = i.id
         ORDER BY v.version
         """,
         lineage,
-        list(sighted.values()),
-        [each.address for each in marked if each.sole],
+        set(sighted.values()),
+        {addresses.page_of(each.address) for each in marked if each.sole},
+        {(each.entry.served or each.entry).url for each in marked if not each.entry.exact_id}
+        - {""},
     )
     stored: dict[str, Stored] = {}
     for row in rows:
@@ -152,6 +165,7 @@ async def _stored(
             address=row["address"],
             sole=row["sole"],
             secondhand=row["secondhand"],
+            to_reread=row["to_reread"],
             wordings=earlier | {marks.wording_key(row["title"], row["text"])},
         )
     return stored
@@ -182,14 +196,22 @@ async def _insert_items(
 async def _amend(transaction: Connection, amended: Sequence[Stored]) -> None:
     await transaction.executemany(
         """
-        UPDATE items SET source_id = $2, url = $3, address = $4, secondhand = $5,
+        UPDATE items SET source_id = $2, url = $3, address = $4, secondhand = $5, to_reread = $7,
             -- Another source may have added a thread since this one was read.
             discussions = discussions
                 || ARRAY(SELECT t FROM unnest($6::text[]) t WHERE t <> ALL(discussions))
         WHERE id = $1
         """,
         [
-            (e.item.id, e.source_id, e.item.url, e.address, e.secondhand, e.item.discussions)
+            (
+                e.item.id,
+                e.source_id,
+                e.item.url,
+                e.address,
+                e.secondhand,
+                e.item.discussions,
+                e.to_reread,
+            )
             for e in amended
         ],
     )

@@ -8,7 +8,7 @@ from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
-from signalforge_collector.feeds import documents
+from signalforge_collector.feeds import documents, tidying
 from signalforge_collector.feeds.feed import Feed
 from signalforge_collector.sources.interface import Harvest, Harvests, Visit
 from signalforge_shared.config.sources import FeedSettings
@@ -29,7 +29,8 @@ class Cursor(BaseModel):
 async def collect(settings: FeedSettings, visit: Visit) -> Harvests:
     feed, cursor = await fetch(settings.url, visit, zoneinfo.ZoneInfo(settings.timezone))
     if feed:
-        yield Harvest(feed.entries, cursor, feed.dropped, feed.title)
+        entries = await asyncio.to_thread(tidying.entries_of, feed)
+        yield Harvest(entries, cursor, feed.dropped, feed.title)
     elif cursor != Cursor.model_validate(visit.cursor):
         yield Harvest(cursor=cursor)
 

@@ -46,7 +46,8 @@ class Trace(Record):
 
 async def trace(database: Database, lineage: str, url: str, language: Language) -> Trace:
     say = phrases.of(language)
-    address = addresses.canonical(url if "://" in url else f"https://{url}")
+    url = url if "://" in url else f"https://{url}"
+    address = addresses.canonical(url)
     row = await database.fetchrow(
         """
         SELECT i.id AS item_id, v.title, v.seen_at, coalesce(s.title, s.name, i.source_id) AS source,
@@ -69,10 +70,14 @@ async def trace(database: Database, lineage: str, url: str, language: Language) 
                   jsonb_build_object('item_id', i.id)))
             ORDER BY bs.edition_id LIMIT 1
         ) told ON true
-        WHERE i.lineage = $1 AND i.address = $2 AND $2 <> '' ORDER BY i.position LIMIT 1
+        WHERE i.lineage = $1 AND $2 <> ''
+          AND (split_part(i.address, '#', 1) = $3 OR (i.to_reread AND i.url = $4))
+        ORDER BY i.address <> $2, i.position LIMIT 1
         """,
         lineage,
         address,
+        addresses.page_of(address),
+        addresses.clean(url),
     )
     if not row:
         return Trace(outcome="not_collected", steps=[Untrusted(say("trace_not_collected"))])

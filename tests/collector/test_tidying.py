@@ -1,0 +1,94 @@
+"""What publishing software adds to entries, and what it leaves unsaid."""
+
+import pytest
+
+from signalforge_collector.feeds import tidying
+from signalforge_lab.stand_ins.news import rss
+from signalforge_shared.text import statements
+from tests.collector.test_feed_reading import read
+
+TITLE, NEWS = "Ferry strikes pier", "The harbour is shut."
+
+
+def tidied(*entries, site="Ansel Courier"):
+    listed = [{"title": TITLE, "link": "https://paper.example/1"} | each for each in entries]
+    return tidying.entries_of(read(rss(listed, site)))
+
+
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "The post {} appeared first on {}.",
+        "L’article {} est apparu en premier sur {}.",
+        "{} yazısı ilk önce {} üzerinde ortaya çıktı.",
+        "Сообщение {} появились сначала на {}.",
+        "投稿 {} は {} に最初に表示されました。",
+        "這篇文章 {} 最早出現於 {}。",
+    ],
+)
+def test_a_footer_that_names_the_entry_and_the_site_is_removed(footer):
+    text = f"<p>{NEWS}</p><p>{footer.format(f'<a>{TITLE}</a>', 'Ansel Courier')}</p>"
+    assert tidied({"description": text})[0].text.raw == NEWS
+
+
+def test_lines_that_end_most_entries_are_removed():
+    footer = "<p>Abonneer je op de nieuwsbrief.</p><p>Steun ons met 5 euro.</p>"
+    entries = tidied(*({"description": f"<p>News {n}.</p>{footer}"} for n in range(3)))
+    assert [entry.text.raw for entry in entries] == ["News 0.", "News 1.", "News 2."]
+
+
+@pytest.mark.parametrize(
+    "texts",
+    [
+        ["Bug fixes."] * 3,
+        ["One.\nNobody was hurt.", "Two.\nNobody was hurt."],
+        [f"{NEWS}\nThe captain spoke to the Ansel Courier."],
+    ],
+    ids=["all of the text", "by chance", "names the site"],
+)
+def test_news_is_not_taken_for_a_footer(texts):
+    entries = tidied(*({"description": text} for text in texts))
+    assert [entry.text.raw for entry in entries] == texts
+
+
+@pytest.mark.parametrize(
+    ("link", "title", "told"),
+    [
+        ("/org/quill/releases/tag/v2.4.0", "v2.4.0", "org/quill v2.4.0 is released"),
+        ("/org/quill/-/tags/2.4", "2.4: Faster locks", "org/quill 2.4: Faster locks"),
+        ("/org/quill/releases/tag/v2.4.0", "Quill 2.4.0", "Quill 2.4.0"),
+        ("/changes/240", "Version 2.4", "Quill: Version 2.4"),
+        ("/changes/240", "2.4.0 (LTS)", "Quill: 2.4.0 (LTS)"),
+    ],
+)
+def test_a_release_names_its_project(link, title, told):
+    (entry,) = tidied({"link": link, "title": title}, site="Quill")
+    assert (entry.title.raw, entry.firsthand) == (told, True)
+
+
+def test_a_headline_that_opens_with_a_number_is_no_release():
+    (entry,) = tidied({"title": "2.4 million lose power"})
+    assert (entry.title.raw, entry.firsthand) == ("2.4 million lose power", False)
+
+
+@pytest.mark.parametrize(
+    ("ending", "source", "kept"),
+    [
+        (" - Skarvposten", "", False),
+        (" – Skarvposten", "", False),
+        (" - The Paper", "", False),
+        (" - Kystavisen", "Kystavisen", False),
+        (" - Harbour Master", "", True),
+    ],
+)
+def test_a_title_loses_only_its_outlets_name(ending, source, kept):
+    (entry,) = tidied({"title": TITLE + ending, "source": source}, site="Skarvposten | Local")
+    assert statements.headline(entry.title.raw).text == TITLE + ending * kept
+
+
+def test_a_subreddits_entry_is_the_article_with_its_thread():
+    thread = "https://www.reddit.com/r/boats/comments/1/ferry/"
+    text = 'submitted by /u/pat <a href="https://paper.example/1?a=1&amp;b=2">[link]</a>'
+    (entry,) = tidied({"link": thread, "description": text})
+    assert (entry.url, entry.text.raw) == ("https://paper.example/1?a=1&b=2", "")
+    assert entry.discussions == (thread,) and entry.secondhand
