@@ -102,3 +102,36 @@ async def test_a_recorded_price_is_read_and_found_stale(watch, server, sample):
     watch.sources(source("coingecko", coins=coins))
     (health,) = await watch.round()
     assert (health.error, health.dropped) == (None, {"stale": len(coins)})
+
+
+@pytest.mark.parametrize("name", ["article", "de", "en", "nl", "paywall"])
+def test_no_sample_wall_is_kept(sample, name):
+    page = Reply(200, httpx.Headers(), sample(f"field/consent-wall/{name}.html"), "")
+    title = re.search(r"<title>(.*?)</title>", page.body.decode())[1]
+    assert bool(articles.extract(page, make_item(title))) == (name == "article")
+
+
+async def test_awkward_feeds_give_the_right_items(watch, server, sample):
+    names = [
+        "google-alerts/feed.xml",
+        "github-releases-atom/a-alike.xml",
+        "github-releases-atom/b-alike.xml",
+        "json-plain-text/feed.json",
+        "reddit-as-feed/feed.xml",
+        "reddit-as-feed/publisher.xml",
+        "wordpress-footer/de.xml",
+    ]
+    server.routes = {f"/{name}": sample(f"field/{name}") for name in names}
+    watch.sources(*({"url": f"{{url}}/{name}"} for name in names))
+    await watch.round()
+    items = await watch.items()
+    by_publisher = {item["publisher"]: item for item in items}
+    assert len(items) == 8
+    assert {"gazette.example", "courier.example", "herald.example"} < set(by_publisher)
+    assert {item["title"] for item in items if item["publisher"] == "github.com"} == {
+        f"invented-org/{project} v2.4.0 is released" for project in ("quillbase", "pixelpress")
+    }
+    assert by_publisher["markup.example"]["text"].count("<") == 3
+    assert by_publisher["science.example"]["title"].startswith("Moss battery")
+    assert "reddit.com" in by_publisher["science.example"]["discussions"][0]
+    assert by_publisher["radblatt.example"]["text"].endswith("Stadtteile.")

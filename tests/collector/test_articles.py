@@ -5,11 +5,13 @@ import functools
 import httpx
 import pytest
 
-from signalforge_collector import service
+from signalforge_collector import articles, service
 from signalforge_collector.web.client import Web
 from signalforge_collector.web.guard import PrivateAddressError
+from signalforge_collector.web.replies import Reply
 from signalforge_lab.stand_ins.news import rss
 from signalforge_shared.config.collector import CollectorSettings
+from tests.support.items import make_item
 from tests.support.watching import Watch
 
 PUBLIC = "93.184.216.34"
@@ -90,3 +92,87 @@ async def test_a_teaser_gets_its_article_beside_the_summary(pipeline, server, pa
     (item,) = await watch.items()
     assert item["text"] == "A bad day…"
     assert (item["body"] or "") == (page.strip() if kept else "")
+
+
+async def test_an_edit_replaces_the_full_text(pipeline, server):
+    hurt = 40
+
+    def answer(request):
+        if request.url.path == "/feed":
+            entry = {"title": f"Ferry strikes pier, {hurt} hurt", "link": "/ferry"}
+            return httpx.Response(200, text=rss([entry]))
+        return httpx.Response(200, html=as_page(ARTICLE, f"In all, {hurt} people were hurt."))
+
+    watch = Watch(pipeline, server)
+    watch.sources({"url": "https://paper.example/feed"}, full_text=True)
+    wire = functools.partial(service.wire, web=web_with(answer))
+    async with pipeline.running("collector", collector=wire):
+        await watch.round()
+        hurt = 14
+        await watch.round()
+        await watch.round()
+    rows = await pipeline.admin.fetch("SELECT title, body FROM item_versions ORDER BY version")
+    assert [("40" in title, "40" in body, "14" in body) for title, body in rows] == [
+        (True, False, False),
+        (True, True, False),
+        (False, False, False),
+        (False, False, True),
+    ]
+
+
+def as_page(*paragraphs):
+    article = "".join(f"<p>{each}</p>" for each in paragraphs)
+    return f"<html><body><article>{article}</article></body></html>"
+
+
+def extracted(title, *paragraphs, teaser=""):
+    page = Reply(200, httpx.Headers(), as_page(*paragraphs).encode(), "")
+    text = articles.extract(page, make_item(title, teaser))
+    return text and text.raw
+
+
+# A title, a paragraph of its article, and a paragraph of a wall.
+LANGUAGES = {
+    "fr": (
+        "Un ferry heurte la jetée dans le port pour la deuxième fois",
+        "Le ferry Skarv a heurté lundi la jetée, et le port est resté fermé toute la journée. ",
+        "La suite est réservée aux abonnés. Abonnez-vous pour lire dans notre application. ",
+    ),
+    "ru": (
+        "Паром врезался в причал после шторма",
+        "В понедельник капитан парома не удержал судно у причала, и порт закрыли на весь день. ",
+        "Этот материал доступен только после оформления подписки. Войдите в свою учётную запись. ",
+    ),
+    "ja": (
+        "フェリーが桟橋に衝突しました",
+        "月曜日の朝、フェリーが港の桟橋に衝突し、港は終日閉鎖されました。けが人はいませんでした。",
+        "この記事は有料会員限定となりました。続きをお読みいただくには、会員登録をお願いします。",
+    ),
+    "zh": (
+        "渡輪撞上碼頭 港口全日封閉",
+        "一艘渡輪週一上午撞上安塞爾港的碼頭，港務局隨即宣布封閉航道，所幸沒有任何人受傷。",
+        "本文為訂戶限定內容，立即訂閱即可全日暢讀所有深度報導，並且可以隨時取消您的方案。",
+    ),
+}
+
+
+@pytest.mark.parametrize(("title", "news", "wall"), LANGUAGES.values(), ids=LANGUAGES)
+def test_a_wall_is_told_from_an_article_in_any_language(title, news, wall):
+    assert extracted(title, news * 6) == (news * 6).strip()
+    assert extracted(title, wall * 6) is None
+    assert extracted(title, title, news, wall * 6, teaser=news) is None
+
+
+def test_an_articles_opening_is_kept_without_the_paywall_after_it():
+    offer = "Read on for $2.95 a week, and cancel whenever you like."
+    assert extracted("Ferry strikes pier", ARTICLE, offer) == ARTICLE.strip()
+
+
+def test_an_article_may_be_about_cookies():
+    news = "The regulator fined Orbix because its cookie banner hid the button that refuses. " * 4
+    assert extracted("Orbix fined over cookie banner", news) == news.strip()
+
+
+def test_an_article_loses_its_annotations():
+    noted = ARTICLE.replace("day.", 'day.<sup><a href="#n">1</a></sup>')
+    assert extracted("Ferry strikes pier", noted) == ARTICLE.strip()

@@ -5,7 +5,7 @@ import contextlib
 import re
 from collections import Counter
 
-from signalforge_collector import markup, publishers
+from signalforge_collector import annotations, markup, publishers, walls
 from signalforge_collector.entries import Entry
 from signalforge_collector.failures import SourceError, ThrottledError
 from signalforge_collector.feeds import decoding
@@ -25,19 +25,9 @@ _AT_ONCE = 3
 _GAP_SECONDS = 0.3
 _TEASER_TERMS = 60
 _SHORTEST_ARTICLE = 200
-_LONGEST_WALL = 1500
 _LARGEST_PAGE = 5_000_000
 _CUT_SHORT = re.compile(r"(?:…|\.\.\.|[Rr]ead more|[Cc]ontinue reading)\W*$")
 _NOT_A_PAGE = re.compile(r"\.(?:pdf|mp[34]|m4a|jpe?g|png|gif|zip)(?:$|\?)|youtu\.?be|redd\.?it")
-_WALL = re.compile(
-    r"(?:enable|turn on|disabled?) (?:javascript|js|cookies)|javascript is (?:disabled|required)"
-    r"|(?:uses?|accept|all) cookies|cookie (?:policy|settings|preferences)|your privacy choices"
-    r"|(?:you are|you're|are you) (?:not )?(?:a )?(?:human|robot)|captcha|checking your browser"
-    r"|just a moment|access denied|unusual (?:traffic|activity)|ad ?blocker"
-    r"|(?:subscribe|sign in|log in|register) to (?:continue|read)|already a subscriber"
-    r"|cookies (?:verwenden|zustimmen)|wir verwenden cookies|使用 ?cookie|驗證您是|請啟用",
-    re.IGNORECASE,
-)
 
 
 def is_teaser(entry: Entry, item: Item) -> bool:
@@ -56,19 +46,15 @@ def extract(page: Reply, item: Item) -> Untrusted | None:
     content_type = page.headers.get("content-type", "text/html")
     if "html" not in content_type:
         return None
+    tree = trafilatura.load_html(decoding.decode(page.body[:_LARGEST_PAGE], content_type))
+    if tree is None:
+        return None
+    annotations.remove(tree)
     text = trafilatura.extract(
-        decoding.decode(page.body[:_LARGEST_PAGE], content_type),
-        include_comments=False,
-        include_tables=False,
-        favor_precision=True,
+        tree, include_comments=False, include_tables=False, favor_precision=True
     )
-    if not text or len(text) < max(_SHORTEST_ARTICLE, len(item.text.raw)):
-        return None
-    on_topic = words.share(words.terms(item.title.raw), words.terms(text))
-    walled = {wall.lower() for wall in _WALL.findall(text[:_LONGEST_WALL])}
-    if walled and (len(text) < _LONGEST_WALL or len(walled) > 1) and on_topic < 0.6:
-        return None
-    return markup.plain(text) if on_topic > 0 else None
+    text = walls.article_in(text or "", item.title.raw, item.text.raw)
+    return markup.plain(text) if len(text) >= max(_SHORTEST_ARTICLE, len(item.text.raw)) else None
 
 
 async def fetch_wanted(pool: Pool, web: Web, lineage: str, source_id: str) -> Counter[str]:
