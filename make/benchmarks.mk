@@ -7,7 +7,7 @@ SEED ?= 0
 bench-reader bench-stack bench-sweep bench-tuner: bench-%: setup
 	$(BENCHMARK).$*
 
-bench-replay bench-tokens: bench-%: setup
+bench-intake bench-replay bench-tokens: bench-%: setup
 	$(BENCHMARK).$* $(CORPORA)
 
 faults: setup

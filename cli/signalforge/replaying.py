@@ -1,7 +1,9 @@
 """Sends dated items through the real services, one edition for each date."""
 
+import asyncio
+import contextlib
 import datetime
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from functools import partial
 from typing import Any
 
@@ -9,11 +11,13 @@ from signalforge import closing, terminal
 from signalforge.stack import Stack
 from signalforge_collector import replay_file
 from signalforge_collector.entries import Entry
-from signalforge_collector.intake import storage
-from signalforge_shared.database.connections import transaction
+from signalforge_collector.intake import progress, storage
+from signalforge_shared.database.connections import OUTAGES, transaction
 from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.errors import BadInputError
 from signalforge_shared.store import editions, lineages
+
+_SECONDS_BETWEEN_LOOKS = 0.25
 
 
 def require_own_lineage(lineage: str) -> None:
@@ -48,12 +52,32 @@ async def replay(
         if edition.close_requested_at:
             await see_through(edition.id, f"{edition.date}: ")
     for date, own in replay_file.by_date(entries).items():
-        with terminal.Progress() as progress:
-            progress.update(f"{date}: Storing {terminal.count(len(own), 'item')}")
+        async with _showing_progress(stack, lineage, date, len(own)):
             edition_id = await stack.until(partial(_send, stack, lineage, date, own))
         if edition_id:
             await see_through(edition_id, f"{date}: ")
     return count
+
+
+@contextlib.asynccontextmanager
+async def _showing_progress(
+    stack: Stack, lineage: str, date: datetime.date, count: int
+) -> AsyncIterator[None]:
+    async def follow() -> None:
+        while True:
+            await asyncio.sleep(_SECONDS_BETWEEN_LOOKS)
+            with contextlib.suppress(*OUTAGES):
+                done, total = await progress.read(stack.pool, lineage)
+                if total:
+                    line.update(f"{date}: Storing {done:,} of {total:,} items")
+
+    with terminal.Progress() as line:
+        line.update(f"{date}: Storing {terminal.count(count, 'item')}")
+        following = asyncio.create_task(follow())
+        try:
+            yield
+        finally:
+            following.cancel()
 
 
 async def _send(stack: Stack, lineage: str, date: datetime.date, entries: Sequence[Entry]) -> int:

@@ -10,7 +10,8 @@ from pydantic_core import core_schema
 # Colour codes, controls (but tab and newline), bidirectional overrides, lone surrogates and the two
 # non-characters that XML forbids. Each can steer a terminal, or break Postgres or a feed.
 _UNPRINTABLE = re.compile(
-    "\x1b\\[[0-9;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    "[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
+    "(?:(?<=\x1b)\\[[0-9;]*m)?"  # after the set, since a pattern that opens with one is far quicker
 )
 
 

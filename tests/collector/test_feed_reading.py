@@ -157,6 +157,16 @@ def test_titles(written, title):
     assert read(one(f"<title>{written}</title>")).entries[0].title.raw == title
 
 
+@pytest.mark.parametrize("ending", ["", "]]&gt;", "R&D", "&nbsp;x", "&#233;&amp;lt;"])
+def test_a_long_text_reads_as_a_short_one_does(ending):
+    line = "&lt;p&gt;Salt &amp;amp; pepper.&lt;/p&gt;"
+    short, long = (
+        read(one(f"<description>{line * count}{ending}</description>")).entries[0].text.raw
+        for count in (1, 100)
+    )
+    assert long == "Salt & pepper.\n" * 99 + short
+
+
 def test_atom_and_json_feed():
     atom = (
         '<feed xmlns="http://www.w3.org/2005/Atom"><entry><id>1</id><title>Ferry</title>'

@@ -10,8 +10,11 @@ import brotli
 import pytest
 
 from signalforge_collector import service, visits
+from signalforge_collector.entries import Entry
+from signalforge_collector.intake import progress, storage
 from signalforge_lab.stand_ins.loopback import Answer
 from signalforge_lab.stand_ins.news import rss
+from signalforge_shared.database.connections import transaction
 from tests.support.backend import eventually
 
 FERRY = {
@@ -56,6 +59,36 @@ async def test_entries_that_share_a_link_are_told_apart_by_their_ids(watch):
         each | {"link": link, "guid": f"{link}#{n}"} for n, each in enumerate((FERRY, COMET))
     ]
     assert len(await watch.feed(rss(entries))) == 2
+
+
+async def test_an_item_stored_under_earlier_rules_is_not_collected_or_revised_again(watch):
+    entry = FERRY | {"link": "http://paper.example/view.php?cid=12"}
+    noted = entry | {"description": FERRY["description"] + "<sup>1</sup>"}
+    await watch.feed(rss([entry | {"description": FERRY["description"] + "1"}]))
+    # As the earlier rules left it: with another address, and with marks that no longer match.
+    await watch.pipeline.admin.execute(
+        "UPDATE items SET address = 'paper.example/view.php', to_reread = true; DELETE FROM sightings"
+    )
+    other = COMET | {"link": "http://paper.example/view.php?cid=13"}
+    for listed in ([noted, other], [other, noted]):
+        assert [item["version"] for item in await watch.feed(rss(listed))] == [1, 1]
+
+
+async def test_a_link_with_a_fragment_finds_the_item_without_one(watch, server):
+    await watch.feed(rss([FERRY]))
+    server.routes["/other"] = rss([COMET | {"link": FERRY["link"] + "#comments"}])
+    watch.sources({"url": "{url}/other"})
+    await watch.round()
+    assert len(await watch.items()) == 1 and server.asked("/other")
+
+
+async def test_storing_shows_its_progress_before_it_commits(pipeline):
+    entries = [Entry(external_id=str(n), title=f"Ferry {n}") for n in range(60)]
+    async with transaction(pipeline.admin) as connection:
+        await storage.store(connection, "default", "feed", entries)
+        assert await progress.read(pipeline.admin, "default") == (60, 60)
+        assert await progress.read(pipeline.admin, "other") == (0, 0)
+    assert await progress.read(pipeline.admin, "default") == (0, 0)
 
 
 async def test_an_entry_with_neither_id_nor_link_is_counted(watch):

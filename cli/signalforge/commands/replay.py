@@ -22,7 +22,9 @@ def command(
     """Send dated items through the services, one edition for each UTC date, with that date as the
     clock. Nothing is fetched. Run again, it resumes."""
     replaying.require_own_lineage(lineage)
-    if not stack.run(_replay(replay_file.read(file), lineage)):
+    with terminal.Progress() as progress:
+        entries = replay_file.read(file, lambda line: progress.update(f"Reading line {line:,}"))
+    if not stack.run(_replay(entries, lineage)):
         terminal.say(f"The lineage {lineage} already has all of these items.")
     terminal.say(f"Read it with `signalforge brief --lineage {lineage}`.")
 

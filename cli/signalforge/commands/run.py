@@ -9,6 +9,7 @@ from signalforge import closing, retention, showing, stack, terminal
 from signalforge.home import Home
 from signalforge.stack import Stack
 from signalforge_collector import watchlist
+from signalforge_collector.intake import progress as intake_progress
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import transaction
 from signalforge_shared.domain.briefs import Brief
@@ -76,7 +77,9 @@ async def _collect(running: Stack, settings: Settings) -> None:
         waiting = await running.pool.fetchval(
             "SELECT count(*) FROM sources WHERE requested_at <= $1", began
         )
-        progress.update(f"Collecting: {total - waiting} of {terminal.count(total, 'source')}")
+        standing = f"Collecting: {total - waiting} of {terminal.count(total, 'source')}"
+        stored, storing = await intake_progress.read(running.pool, DEFAULT)
+        progress.update(standing + f", storing {stored:,} of {storing:,} items" * bool(storing))
         return not waiting or None
 
     terminal.say(f"Collecting from {terminal.count(len(settings.watchlist), 'source')}")

@@ -15,6 +15,7 @@ from signalforge_collector import annotations
 from signalforge_shared.untrusted import Untrusted, printable
 
 _LONGEST_TEXT = 100_000
+_LONGEST_MARKUP = 1_000_000
 _LONGEST_TITLE = 1000
 _OPENING_WORDS = 100  # characters
 
@@ -41,7 +42,7 @@ _BREAK = "\ue000"  # stands for the end of a block while white space is collapse
 
 def from_html(markup: str) -> Untrusted:
     """One line for each paragraph."""
-    markup = printable(markup[: _LONGEST_TEXT * 10])
+    markup = printable(markup[:_LONGEST_MARKUP])
     if "<" not in markup:
         return plain(markup)
     root = lxml.html.document_fromstring(
@@ -51,7 +52,7 @@ def from_html(markup: str) -> Untrusted:
     annotations.remove(root)
     for block in root.iter(*_BLOCKS.split()):
         block.text, block.tail = _BREAK + (block.text or ""), _BREAK + (block.tail or "")
-    return plain(" ".join(root.text_content().split()).replace(_BREAK, "\n"))
+    return plain(root.text_content().replace("\n", " ").replace(_BREAK, "\n"))
 
 
 def from_markdown(text: str) -> Untrusted:
@@ -82,7 +83,7 @@ def from_unknown(text: str) -> Untrusted:
 
 
 def plain(text: str) -> Untrusted:
-    text = text[:_LONGEST_TEXT]
+    text = text[:_LONGEST_MARKUP]
     for _ in range(2):  # feeds often escape twice
         text = _ENTITY.sub(lambda entity: html.unescape(entity.group()), text)
     return verbatim(text)
@@ -90,8 +91,8 @@ def plain(text: str) -> Untrusted:
 
 def verbatim(text: str) -> Untrusted:
     """Every character stands for itself. Only white space is tidied."""
-    lines = (" ".join(line.split()) for line in printable(text[:_LONGEST_TEXT]).split("\n"))
-    return Untrusted("\n".join(filter(None, lines)))
+    lines = (" ".join(line.split()) for line in printable(text[:_LONGEST_MARKUP]).split("\n"))
+    return Untrusted("\n".join(filter(None, lines))[:_LONGEST_TEXT])
 
 
 def title(text: str) -> Untrusted:

@@ -4,7 +4,7 @@ import datetime
 import json
 import re
 from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -18,6 +18,7 @@ from signalforge_shared.errors import BadInputError
 SOURCE_ID = "replay"
 
 _SHOWN = 5
+_LINES_A_STEP = 100
 _AMBIGUOUS_DATE = re.compile(r"\d\d?[-/]\d\d?[-/]")  # 01/02/2024 could be either of two days
 
 
@@ -36,21 +37,13 @@ def records(path: Path) -> Iterator[tuple[int, dict[str, Any]]]:
         raise BadInputError("\n".join([*problems[:_SHOWN], *more, "Nothing was stored."]))
 
 
-def read(path: Path) -> list[Entry]:
-    """Only these fields are read, so a label in the file cannot reach a judge."""
-    entries = [
-        Entry(
-            external_id=str(record["id"]).strip(),
-            url=addresses.clean(record.get("url") or ""),
-            title=markup.title(record.get("title") or ""),
-            text=markup.from_unknown(record.get("text") or ""),
-            published=dates.read(record["published"]),
-            lang=record.get("lang"),
-            outlet=record.get("source") or "",
-            exact_id=True,
-        )
-        for _, record in records(path)
-    ]
+def read(path: Path, reached: Callable[[int], None] = lambda line: None) -> list[Entry]:
+    """`reached` is told the number of every hundredth line."""
+    entries = []
+    for number, record in records(path):
+        entries.append(_entry(record))
+        if not number % _LINES_A_STEP:
+            reached(number)
     if not entries:
         raise BadInputError(f"{path} holds no items.")
     return entries
@@ -68,6 +61,20 @@ def by_date(entries: Sequence[Entry]) -> dict[datetime.date, list[Entry]]:
 def clock_of(date: datetime.date) -> datetime.datetime:
     """The time at which a replay sees a date's items and closes its edition."""
     return datetime.datetime.combine(date, datetime.time(23, 59, 59), datetime.UTC)
+
+
+def _entry(record: dict[str, Any]) -> Entry:
+    """Only these fields are read, so a label in the file cannot reach a judge."""
+    return Entry(
+        external_id=str(record["id"]).strip(),
+        url=addresses.clean(record.get("url") or ""),
+        title=markup.title(record.get("title") or ""),
+        text=markup.from_unknown(record.get("text") or ""),
+        published=dates.read(record["published"]),
+        lang=record.get("lang"),
+        outlet=record.get("source") or "",
+        exact_id=True,
+    )
 
 
 def _checked(line: str) -> dict[str, Any]:

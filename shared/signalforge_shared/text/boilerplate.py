@@ -108,7 +108,7 @@ def _footers(text: str, title: str) -> Iterator[tuple[int, int]]:
         after = at + len(title)
         ending = text[after : after + _LONGEST_FOOTER_ENDING + 1].partition("\n")[0]
         opening = _FOOTER_OPENING.search(text, max(0, at - _LONGEST_FOOTER_OPENING), at)
-        if opening and 0 < len(ending.strip(" .")) and len(ending) <= _LONGEST_FOOTER_ENDING:
+        if opening and len(ending.strip(" .")) > 0 and len(ending) <= _LONGEST_FOOTER_ENDING:
             yield opening.start(), after + len(ending)
         at = text.find(title, after)
 

@@ -23,7 +23,7 @@ _LABEL = re.compile(LABEL)
 _NAMES_AND_SLASH = re.compile(r"(?:[A-Z][\w’'.-]* ){1,3}/ (?=The [A-Z]|Getty|Photo|Image)")
 _JOINTS = frozenset({"/", "|", "&", "via", "for", "and", "by", "of", "de", "van", "von"})
 _LAST_NAME = re.compile(
-    rf"(?:Getty Images|Unsplash|Shutterstock|(?:^|(?<=[/|] )|(?<=for ))The [A-Z]\w+)(?= |$)"
+    r"(?:Getty Images|Unsplash|Shutterstock|(?:^|(?<=[/|] )|(?<=for ))The [A-Z]\w+)(?= |$)"
 )
 # Without a label, a credit shows only in a capital that no sentence has in its middle.
 _UNLABELLED = re.compile(
@@ -71,7 +71,7 @@ def _length(text: str) -> int | None:
     names = [re.sub(r"[’'].*|\W+$", "", word.group()) for word in run]
     for place in range(1, len(run)):
         name = names[place]
-        opens = name.lower() in FUNCTION_WORDS and name.istitle() or name.startswith(("“", "‘"))
+        opens = (name.lower() in FUNCTION_WORDS and name.istitle()) or name.startswith(("“", "‘"))
         # A company's own picture mostly stands over news of it: "Image: Orbix Orbix has…".
         again = name and name in names[:place]
         if (opens or again) and not {run[place - 1].group(), run[place].group()} & _JOINTS:

@@ -1,6 +1,7 @@
 """The parts of an item that may become a claim, a fact or a change."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 
 from signalforge_shared.text import boilerplate, quantities, sentences, words
@@ -14,7 +15,8 @@ _LABEL = (
 _PREFIX = re.compile(
     rf"""{_LABEL}\s?[:|]\s+
       # In "(Mis)understanding" and "(Not) a drill", the brackets hold a part of the sentence.
-      | (?:\({_LABEL}\)|\([^()a-z]{{1,8}}\)|\[[^\[\]]{{1,8}}\])(?:\s+|(?=[^\x00-\u2fff]))(?=[^\da-z]|[a-z][A-Z])
+      | (?:\({_LABEL}\)|\([^()a-z]{{1,8}}\)|\[[^\[\]]{{1,8}}\])
+        (?:\s+|(?=[^\x00-\u2fff]))(?=[^\da-z]|[a-z][A-Z])
       | [（【][^（）【】]{{1,8}}[）】]\s*(?=\D)
       | 《[^《》]{{1,6}}(?:股|股市|體|組|邊|群|情|盤|貨|路|務|件|技|產|濟|融)》
       | [^《》「，！？\s／]{{1,10}}》
@@ -41,6 +43,9 @@ _CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
 # Feeds cut a long summary short, but leave the full stop off a short one.
 _LONGEST_UNSTOPPED = 190
 _LONGEST = 600
+_LONGEST_OUTLET = 30
+QUOTABLE = 8000
+"""How many characters of a wording an editor is shown. A number beyond them could not be cited."""
 
 
 def headline(title: str) -> Span:
@@ -57,23 +62,7 @@ def headline(title: str) -> Span:
 
 def of(title: str, text: str) -> list[Span]:
     """The sentences of `text` that say something: whole, not boilerplate, not the title again."""
-    in_title = words.terms(title)
-    found = []
-    seen = set()
-    for stretch in boilerplate.around(text, title):
-        parts = sentences.split(stretch.text)
-        for part in parts:
-            start = stretch.start + part.start
-            unstopped = len(parts) == 1 and not text.startswith("<", stretch.end + 1)
-            if (
-                part.text not in seen
-                and _is_whole(part.text, may_lack_stop=unstopped)
-                and not boilerplate.is_boilerplate(part.text)
-                and not _echoes(part.text, title, in_title)
-            ):
-                seen.add(part.text)
-                found.append(Span(start, start + len(part.text), part.text))
-    return found
+    return [each for each in _whole_sentences(title, text) if _is_news(each.text, title)]
 
 
 def in_wording(wording: str) -> list[Span]:
@@ -86,11 +75,38 @@ def in_wording(wording: str) -> list[Span]:
 
 def quantities_in(wording: str) -> list[quantities.Quantity]:
     """The quantities that become an item's facts: those of its headline and its statements."""
-    return [
-        replace(quantity, start=said.start + quantity.start, end=said.start + quantity.end)
-        for said in in_wording(wording)
-        for quantity in quantities.find(said.text)
-    ]
+    title, _, text = wording[: QUOTABLE + _LONGEST].partition("\n")
+    found = _quantities(headline(title), 0)
+    shift = len(title) + 1
+    for sentence in _whole_sentences(title, text):
+        # Most sentences have no number, and are spared the other test.
+        own = _quantities(sentence, shift) if shift + sentence.start < QUOTABLE else []
+        if own and _is_news(sentence.text, title):
+            found += own
+    return found
+
+
+def _quantities(said: Span, shift: int) -> list[quantities.Quantity]:
+    start = shift + said.start
+    found = quantities.find(said.text)
+    return [replace(each, start=start + each.start, end=start + each.end) for each in found]
+
+
+def _whole_sentences(title: str, text: str) -> Iterator[Span]:
+    """Each once, without what is wrapped around the news."""
+    seen = set()
+    for stretch in boilerplate.around(text, title):
+        parts = sentences.split(stretch.text)
+        unstopped = len(parts) == 1 and not text.startswith("<", stretch.end + 1)
+        for part in parts:
+            if part.text not in seen and _is_whole(part.text, may_lack_stop=unstopped):
+                seen.add(part.text)
+                start = stretch.start + part.start
+                yield Span(start, start + len(part.text), part.text)
+
+
+def _is_news(sentence: str, title: str) -> bool:
+    return not (boilerplate.is_boilerplate(sentence) or _echoes(sentence, title))
 
 
 def _is_enough(text: str) -> bool:
@@ -115,10 +131,12 @@ def _is_whole(sentence: str, *, may_lack_stop: bool) -> bool:
     )
 
 
-def _echoes(sentence: str, title: str, in_title: frozenset[str]) -> bool:
+def _echoes(sentence: str, title: str) -> bool:
     """The title again, perhaps with its outlet. One changed word may be the news, so it is kept."""
     title = title.strip()
     if title and sentence.startswith(title) and not _FINISHED.search(sentence):
         return True
+    if len(sentence) > 2 * len(title) + _LONGEST_OUTLET:
+        return False
     negated = ("not " in sentence) != ("not " in title)
-    return words.terms(sentence) <= in_title and not negated
+    return words.terms(sentence) <= words.terms(title) and not negated

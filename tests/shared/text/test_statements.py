@@ -126,6 +126,13 @@ def test_a_headline_has_no_section_or_outlet(title, expected):
     assert statements.headline(title).text == expected
 
 
+def test_facts_are_cut_as_far_as_an_editor_can_read():
+    wording = TITLE + "".join(f"\nThe shop sold {n} cells." for n in range(1000, 1900))
+    found = statements.quantities_in(wording)
+    assert [each.value for each in found] == list(range(1000, 1000 + len(found)))
+    assert abs(found[-1].start - statements.QUOTABLE) < 30
+
+
 def test_facts_come_from_the_headline_and_statements_alone():
     wording = "Orbix recalls 900 batteries\nRefunds are $40 each. Points: 102"
     assert [each.text for each in statements.quantities_in(wording)] == ["900", "$40"]

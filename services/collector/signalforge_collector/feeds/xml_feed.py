@@ -1,6 +1,7 @@
 """RSS 0.9 to 2.0 and Atom, through feedparser."""
 
 import datetime
+import html
 import io
 import re
 from collections import Counter
@@ -21,6 +22,10 @@ DEEPEST = 500
 
 _TAG = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)([\w:.-]+)[^<>]*?(/?)>", re.DOTALL)
 _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|(\d+));")
+_LONG_TEXT = re.compile(
+    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(?:description|content)[^<>]*>([^<]{2000,})", re.DOTALL
+)
+_OTHER_AMPERSAND = re.compile(r"&(?!(?:lt|gt|amp|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 _ENTRY = re.compile(r"<(item|entry)[\s>]")
 _SHARED_LINK = re.compile(r"(?:Article|Comments) URL: http")
 
@@ -59,12 +64,21 @@ def read(document: str, url: str, zone: datetime.tzinfo) -> Feed:
 
 def _parse(document: str) -> Any:
     return feedparser.parse(
-        io.BytesIO(document.encode()),  # given a string, it might open it as a file or an address
+        # Given a string, it might open it as a file or an address.
+        io.BytesIO(_LONG_TEXT.sub(_as_cdata, document).encode()),
         # It is not told the address, or it would resolve opaque ids against it too.
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,  # only the words are kept
         resolve_relative_uris=False,
     )
+
+
+def _as_cdata(found: re.Match[str]) -> str:
+    """feedparser makes several calls for each "&lt;", which is most of a long entry's cost."""
+    escaped = found[1]
+    if not escaped or _OTHER_AMPERSAND.search(escaped) or "]]>" in (text := html.unescape(escaped)):
+        return found.group()
+    return f"{found.group().removesuffix(escaped)}<![CDATA[{text}]]>"
 
 
 def _entry(original: Any, channel: _Channel) -> Entry:
@@ -77,7 +91,8 @@ def _entry(original: Any, channel: _Channel) -> Entry:
         or addresses.clean(guid)
     )
     details = [*fields.get("content", []), fields.get("summary_detail") or {}]
-    text = max(map(_words, details), key=lambda words: len(words.raw))
+    distinct = {each.get("value"): each for each in reversed(details)}  # often they are the same
+    text = max(map(_words, reversed(distinct.values())), key=lambda words: len(words.raw))
     written = (fields.get(key, "") for key in ("published", "updated", "created"))
     moments = (dates.read(each, channel.zone, channel.countries) for each in written)
     source, thread = fields.get("source", {}), addresses.clean(fields.get("comments", ""), url)

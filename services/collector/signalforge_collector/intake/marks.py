@@ -13,6 +13,10 @@ from dataclasses import dataclass
 from signalforge_collector.entries import Entry
 from signalforge_shared import addresses, ids
 
+_SCORE = re.compile(r"(?:Points|# Comments): \d+|\d+ [Cc]omments?\b")
+_COMMENT_COUNT = re.compile(r"omment(?:s: |(?<=\d [Cc]omment))")
+_PUNCTUATION = re.compile(r"[^\w\s\0](?!\d)")  # before a digit it is a sign or a decimal point
+
 
 @dataclass(frozen=True)
 class Marked:
@@ -55,8 +59,10 @@ def mark(source_id: str, entries: Sequence[Entry]) -> list[Marked]:
 
 def wording_key(title: str, text: str) -> str:
     """Equal for two wordings that differ only in spacing, case, punctuation or a live score."""
-    words = re.sub(r"(?:Points|# Comments): \d+|\d+ [Cc]omments?\b", "", f"{title}\0{text}")
-    return ids.derive("", re.sub(r"[^\w\0]+(?!\d)|\s+", "", words.casefold()))
+    words = f"{title}\0{text}"
+    if "Points: " in words or _COMMENT_COUNT.search(words):  # spares most texts the slow search
+        words = _SCORE.sub("", words)
+    return ids.derive("", "".join(_PUNCTUATION.sub("", words.casefold()).split()))
 
 
 def _traits(entry: Entry, wording: str) -> dict[str, str]:

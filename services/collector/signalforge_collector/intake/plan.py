@@ -103,7 +103,7 @@ class Plan:
             address=marked.address,
             sole=marked.sole and marked.address not in self._taken,
             secondhand=entry.secondhand,
-            wordings={wording_key(entry.title.raw, entry.text.raw)},
+            wordings={_stored_wording(marked)},
         )
         self._index(self.new[item.id])
         self.versions.append((item, entry))
@@ -117,8 +117,7 @@ class Plan:
         edited = taken_over or (ours and self._is_edited(known, marked))
         self._amend(known, marked, ours=ours, taken_over=taken_over)
 
-        wording = wording_key(entry.title.raw, entry.text.raw)
-        if not edited or wording in known.wordings:
+        if not edited or (wording := _stored_wording(marked)) in known.wordings:
             self.dropped["duplicate"] += 1
             return
         known.wordings.add(wording)
@@ -156,6 +155,11 @@ class Plan:
             known.item = known.item.model_copy(update=changes)
             known.to_reread &= not ours
             self.amended[known.item.id] = known
+
+
+def _stored_wording(marked: Marked) -> str:
+    entry = marked.entry
+    return wording_key(entry.title.raw, entry.text.raw) if entry.served else marked.wording
 
 
 def usable(entries: Iterable[Entry], dropped: Counter[str]) -> list[Entry]:

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from signalforge_collector.entries import Entry
-from signalforge_collector.intake import facts, marks, plan
+from signalforge_collector.intake import facts, marks, plan, progress
 from signalforge_collector.intake.plan import Plan
 from signalforge_collector.intake.stored import Stored
 from signalforge_shared import addresses
@@ -18,6 +18,7 @@ from signalforge_shared.events import ItemCollected
 from signalforge_shared.store import editions, lineages, outbox
 
 _IDS_IN_AN_EVENT = 500
+_VERSIONS_A_STEP = 50
 
 
 async def store(
@@ -42,11 +43,7 @@ async def store(
     planned.take(marked)
 
     if planned.versions:
-        cut = await asyncio.to_thread(
-            lambda: [
-                fact for item, entry in planned.versions for fact in facts.of(item, entry.readings)
-            ]
-        )
+        cut = await _cut_facts(transaction, planned)
         edition_id = await editions.hold_open(transaction, lineage)
         await _insert_items(transaction, lineage, edition_id, list(planned.new.values()))
         await add_versions(transaction, lineage, [item for item, _ in planned.versions], cut)
@@ -117,6 +114,22 @@ async def add_versions(
     waiting = iter(dict.fromkeys(item.id for item in items if reworded))
     while item_ids := tuple(itertools.islice(waiting, _IDS_IN_AN_EVENT)):
         await outbox.emit(transaction, ItemCollected(lineage=lineage, item_ids=item_ids))
+
+
+async def _cut_facts(transaction: Connection, planned: Plan) -> list[Fact]:
+    """This is most of the work, so it is where progress is counted."""
+
+    def facts_of(versions: Sequence[tuple[Item, Entry]]) -> list[Fact]:
+        return [fact for item, entry in versions for fact in facts.of(item, entry.readings)]
+
+    cut: list[Fact] = []
+    total = len(planned.versions)
+    for start in range(0, total, _VERSIONS_A_STEP):
+        end = min(start + _VERSIONS_A_STEP, total)
+        cut += await asyncio.to_thread(facts_of, planned.versions[start:end])
+        if total > _VERSIONS_A_STEP:
+            await progress.report(transaction, planned.lineage, end, total)
+    return cut
 
 
 async def _sighted(
