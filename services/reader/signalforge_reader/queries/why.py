@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from pydantic import AwareDatetime
 
+from signalforge_reader.screen import Screen
 from signalforge_shared import addresses
 from signalforge_shared.config.settings import Language
 from signalforge_shared.database.connections import Database
@@ -44,9 +45,12 @@ class Trace(Record):
     rank: int | None = None
 
 
-async def trace(database: Database, lineage: str, url: str, language: Language) -> Trace:
+async def trace(
+    database: Database, lineage: str, url: str, language: Language, screen: Screen | None = None
+) -> Trace:
     say = phrases.of(language)
-    address = addresses.canonical(url if "://" in url else f"https://{url}")
+    url = url if "://" in url else f"https://{url}"
+    address = addresses.canonical(url)
     row = await database.fetchrow(
         """
         SELECT i.id AS item_id, v.title, v.seen_at, coalesce(s.title, s.name, i.source_id) AS source,
@@ -69,14 +73,20 @@ async def trace(database: Database, lineage: str, url: str, language: Language) 
                   jsonb_build_object('item_id', i.id)))
             ORDER BY bs.edition_id LIMIT 1
         ) told ON true
-        WHERE i.lineage = $1 AND i.address = $2 AND $2 <> '' ORDER BY i.position LIMIT 1
+        WHERE i.lineage = $1 AND $2 <> ''
+          AND (split_part(i.address, '#', 1) = $3 OR (i.to_reread AND i.url = $4))
+        ORDER BY i.address <> $2, i.position LIMIT 1
         """,
         lineage,
         address,
+        addresses.page_of(address),
+        addresses.clean(url),
     )
-    if not row:
+    if not row or (screen and await screen.hides_item(row["item_id"])):
         return Trace(outcome="not_collected", steps=[Untrusted(say("trace_not_collected"))])
     path = dict(row)
+    if screen and row["story_id"] and await screen.affects_story(row["story_id"]):
+        path |= {"story_title": row["title"], "reason": ""}  # either may quote a newsletter
     outcome = _outcome(path)
     steps = [*_steps(path, say), say(f"trace_{outcome}", **path)]
     return Trace(**path, outcome=outcome, steps=list(map(Untrusted, steps)))
