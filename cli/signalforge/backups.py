@@ -39,6 +39,12 @@ _SEQUENCES = """
                   column_name, table_name)
     FROM information_schema.columns WHERE table_schema = 'public' AND is_identity = 'YES'
 """
+_SHARED_SEQUENCE = """
+    SELECT setval('ledger_entries_id_seq', max(id)) FROM (
+        SELECT id FROM ledger_entries
+        UNION ALL SELECT id FROM feedback UNION ALL SELECT id FROM followed_topics
+    ) numbered
+"""
 
 
 class Manifest(BaseModel):
@@ -126,6 +132,7 @@ async def restore(pool: Pool, archive: zipfile.ZipFile, manifest: Manifest) -> N
                 ) from None
         await _run_each(admin, _SEQUENCES)
         await schema.migrate(admin)
+        await admin.execute(_SHARED_SEQUENCE)
         await admin.execute("ANALYZE")
 
 

@@ -98,14 +98,19 @@ _QUERIES = {
         JOIN item_versions v ON (v.item_id, v.version) = (i.id, 1)
         ORDER BY i.position
     """,
-    # The latest verdict on each story.
+    # The latest verdict on each story. An item that is in none stands for itself.
     Kind.FEEDBACK: """
-        SELECT DISTINCT ON (c.story_id) c.story_id, c.kind AS verdict, v.title, left(v.text, 700) AS text,
+        SELECT DISTINCT ON (coalesce(c.story_id, c.item_id))
+               coalesce(c.story_id, c.item_id) AS story_id, c.kind AS verdict, v.title, left(v.text, 700) AS text,
                coalesce((SELECT max(publishers) FROM edition_stories WHERE story_id = c.story_id), 1)
-                   AS publishers
+                   AS publishers,
+               c.item_id,
+               (SELECT (score_parts ->> 'consequence')::float FROM edition_stories
+                WHERE story_id = c.story_id AND score_parts IS NOT NULL
+                ORDER BY edition_id DESC LIMIT 1) AS consequence
         FROM corrections c JOIN item_versions v USING (item_id, version)
         WHERE c.lineage = $1 AND c.kind IN ('useful', 'not_useful', 'missed')
-        ORDER BY c.story_id, c.id DESC
+        ORDER BY coalesce(c.story_id, c.item_id), c.id DESC
     """,
 }
 

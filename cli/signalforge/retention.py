@@ -10,7 +10,7 @@ from signalforge_shared.store.lineages import DEFAULT
 async def apply(admin: Database, settings: Settings) -> int:
     """Return how many items lost their text or were removed.
 
-    An item that a brief or a material ledger entry cites is kept whole. A mere repeat keeps its
+    An item that a brief, feedback or a material ledger entry cites is kept whole. A mere repeat keeps its
     headline, which its ledger entry quotes. Noise goes altogether. Sightings stay, so nothing
     that was removed is collected again.
     """
@@ -25,6 +25,8 @@ async def apply(admin: Database, settings: Settings) -> int:
         ), cited AS (
             SELECT item_id FROM brief_stories, jsonb_to_recordset(content -> 'sources') AS s (item_id text)
             WHERE lineage = $1
+            UNION
+            SELECT item_id FROM feedback WHERE lineage = $1
             UNION
             SELECT item_id FROM ledger_entries JOIN item_versions v USING (item_id, version)
             WHERE v.lineage = $1 AND (change_type <> 'NO_MATERIAL_CHANGE' OR strpos(v.title, quote) = 0)
@@ -45,10 +47,12 @@ async def apply(admin: Database, settings: Settings) -> int:
             RETURNING item_id
         ), unnumbered AS (
             DELETE FROM facts WHERE item_id IN (TABLE emptied)
+        ), out_of_view AS (
+            SELECT id FROM items WHERE edition_id IN (TABLE old) EXCEPT SELECT item_id FROM feedback
         ), unembedded AS (
-            DELETE FROM embeddings WHERE item_id IN (SELECT id FROM items WHERE edition_id IN (TABLE old))
+            DELETE FROM embeddings WHERE item_id IN (TABLE out_of_view)
         ), unappraised AS (
-            DELETE FROM appraisals WHERE item_id IN (SELECT id FROM items WHERE edition_id IN (TABLE old))
+            DELETE FROM appraisals WHERE item_id IN (TABLE out_of_view)
         ), thawed AS (
             DELETE FROM materials WHERE edition_id IN (TABLE old)
         )

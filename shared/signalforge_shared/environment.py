@@ -16,12 +16,16 @@ class Environment(BaseSettings):
     model_config = SettingsConfigDict(env_prefix="SIGNALFORGE_")
 
     database_url: SecretStr
-    nats_url: SecretStr = SecretStr("")  # the reader has none
+    nats_url: SecretStr = SecretStr("")  # the reader and the owner service have none
     config: Path
     scheduled: bool = True  # off for a one-off command, which must neither poll nor close unasked
     reader_host: str = "127.0.0.1"
     reader_port: int = 8420
     reader_behind_loopback: bool = False  # it listens widely, in a container whose port does not
+    owner_host: str = "127.0.0.1"
+    owner_port: int | None = None  # None while no owner service runs
+    owner_token: SecretStr = SecretStr("")  # only the owner service has it
+    link_key: SecretStr = SecretStr("")  # signs the feedback links that the notifier sends
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
 
 

@@ -4,7 +4,7 @@ from typing import ClassVar, Literal
 
 from pydantic import BaseModel, ConfigDict
 
-ServiceName = Literal["collector", "curator", "editor", "validator", "reader", "notifier"]
+ServiceName = Literal["collector", "curator", "editor", "validator", "reader", "notifier", "owner"]
 
 
 class Event(BaseModel):

@@ -4,7 +4,7 @@ from enum import StrEnum
 
 from signalforge.commands import story as stories
 from signalforge.commands.options import LineageOption
-from signalforge_shared.domain.corrections import Kind
+from signalforge_shared.domain import corrections
 from signalforge_shared.store.lineages import DEFAULT
 
 
@@ -14,7 +14,7 @@ class Verdict(StrEnum):
     MISSED = "missed"
 
 
-_KINDS: dict[Verdict, Kind] = {
+_KINDS: dict[Verdict, corrections.Verdict] = {
     Verdict.USEFUL: "useful",
     Verdict.NOT_USEFUL: "not_useful",
     Verdict.MISSED: "missed",
@@ -22,6 +22,6 @@ _KINDS: dict[Verdict, Kind] = {
 
 
 def command(verdict: Verdict, story: stories.Story, lineage: LineageOption = DEFAULT) -> None:
-    """Say that a story was useful, was not, or should have been in the brief. From enough of this,
-    `signalforge tune run interests` proposes interest weights."""
-    stories.note(lineage, _KINDS[verdict], story)
+    """Say that a story or a read was useful, was not, or should have been in the brief. The next
+    brief follows it."""
+    stories.correct(lineage, lambda pen: pen.feedback(_KINDS[verdict], story))

@@ -10,6 +10,7 @@ from signalforge.home import Home
 from signalforge.stack import Stack
 from signalforge_collector import watchlist
 from signalforge_collector.intake import progress as intake_progress
+from signalforge_notifier import messages
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import transaction
 from signalforge_shared.domain.briefs import Brief
@@ -46,7 +47,7 @@ async def _run(home: Home, settings: Settings) -> Brief:
         health = await sources.health(running.pool, DEFAULT)
         all_failed = all(source.state in ("failing", "disabled") for source in health)
         failures = closing.source_failures(health)
-        if await _has_news(running) or not (
+        if await editions.has_news(running.pool, DEFAULT) or not (
             all_failed or await briefs.latest(running.pool, DEFAULT)
         ):
             async with transaction(running.pool) as connection:
@@ -59,7 +60,7 @@ async def _run(home: Home, settings: Settings) -> Brief:
         if not brief:
             terminal.say("Nothing is new. This is the latest brief.")
         elif settings.notify:
-            await _see_delivered(running, settings)
+            await _see_delivered(running, settings, brief)
         await retention.apply(running.pool, settings)
         brief = brief or await briefs.latest(running.pool, DEFAULT)
         assert brief
@@ -87,8 +88,11 @@ async def _collect(running: Stack, settings: Settings) -> None:
         await running.until(look)
 
 
-async def _see_delivered(running: Stack, settings: Settings) -> None:
+async def _see_delivered(running: Stack, settings: Settings, brief: Brief) -> None:
     """Keep the notifier running until each target has the brief, or has put it off."""
+    takers = [target for target in settings.notify if target.daily]
+    if not (awaited := sum(bool(messages.part_for(target, brief)) for target in takers)):
+        return
 
     async def look() -> list[str] | None:
         rows = await running.pool.fetch(
@@ -101,7 +105,7 @@ async def _see_delivered(running: Stack, settings: Settings) -> None:
             """,
             DEFAULT,
         )
-        if sum(row["sent"] or row["put_off"] for row in rows) < len(settings.notify):
+        if sum(row["sent"] or row["put_off"] for row in rows) < awaited:
             return None
         return [
             f"Sent to {r['target']}." if r["sent"] else f"Not sent to {r['target']}: {r['error']}"
@@ -112,25 +116,3 @@ async def _see_delivered(running: Stack, settings: Settings) -> None:
         terminal.say("\n".join(await asyncio.wait_for(running.until(look), _DELIVERY_SECONDS)))
     except TimeoutError:
         terminal.say("The brief has not reached every target yet. The next run tries again.")
-
-
-async def _has_news(running: Stack) -> bool:
-    """Whether there is wording to judge, or something that the last edition could not finish."""
-    return bool(
-        await running.pool.fetchval(
-            """
-            SELECT EXISTS (SELECT FROM editions e, waiting_items(e.id) WHERE lineage = $1 AND state = 'open')
-                OR EXISTS (
-                    SELECT FROM editions e JOIN decisions d ON d.edition_id = e.id
-                    WHERE e.lineage = $1 AND e.state = 'open'
-                )
-                OR (
-                    SELECT state = 'failed' OR EXISTS (
-                        SELECT FROM decisions WHERE edition_id = e.id AND outcome = 'failed'
-                    )
-                    FROM editions e WHERE lineage = $1 AND state <> 'open' ORDER BY id DESC LIMIT 1
-                )
-            """,
-            DEFAULT,
-        )
-    )

@@ -69,9 +69,19 @@ def mute(story: Story, lineage: LineageOption = DEFAULT) -> None:
 
 
 @command.command()
-def follow(story: Story, lineage: LineageOption = DEFAULT) -> None:
-    """Raise a story's changes in later briefs."""
-    note(lineage, "follow", story)
+def follow(
+    story: Annotated[
+        str, typer.Argument(help='A story\'s id, an article\'s address, or a topic such as "curl".')
+    ],
+    alert: Annotated[
+        bool, typer.Option("--alert", help="Tell me of a topic's news at once, between briefs.")
+    ] = False,
+    lineage: LineageOption = DEFAULT,
+) -> None:
+    """Raise a story's changes, or a topic's news, in later briefs. `undo` ends it."""
+    correct(lineage, lambda pen: pen.follow(story, alert=alert))
+    if alert and not any(target.alerts for target in Home.locate().settings().notify):
+        terminal.say("Alerts go to the [[notify]] targets, and none is set up to take them.")
 
 
 @command.command()
@@ -93,10 +103,8 @@ def corrections(lineage: LineageOption = DEFAULT) -> None:
         rows = await pen.connection.fetch(
             "SELECT * FROM corrections WHERE lineage = $1 ORDER BY id", lineage
         )
-        return (
-            "\n".join("{id}  {story_id}  {what_is_new}".format(**row) for row in rows)
-            or "There are none."
-        )
+        lines = (f"{row['id']}  {row['story_id'] or '-'}  {row['what_is_new']}" for row in rows)
+        return "\n".join(lines) or "There are none."
 
     correct(lineage, read)
 

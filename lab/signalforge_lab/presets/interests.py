@@ -15,7 +15,6 @@ FEWEST_OF_EACH = 5
 
 _NEW_TOPICS = 6
 _STORIES_IN_A_TOPIC = 3
-_PLACE_IN_A_BRIEF = 1.5  # about the score of a brief's last story
 
 
 class Verdict(BaseModel):
@@ -24,6 +23,8 @@ class Verdict(BaseModel):
     title: str
     text: str
     publishers: int
+    consequence: float | None = None
+    """That part of its score. A brief's floor lies near 0."""
 
     @property
     def wanted(self) -> bool:
@@ -71,6 +72,8 @@ def agreement(
         Interest(topic=t, weight=weight, keywords=keywords.get(t, ()))
         for t, weight in proposed.items()
     ]
-    points, _ = interest_words.points(f"{verdict.title}\n{verdict.text}", weighed)
-    margin = math.log2(1 + verdict.publishers) + points - _PLACE_IN_A_BRIEF
+    text = f"{verdict.title}\n{verdict.text}"
+    matched = [0, *(each.weight for each in weighed if interest_words.matches(each, text))]
+    points = interest_words.POINTS_A_WEIGHT * (max(matched) + min(matched))
+    margin = (verdict.consequence or 0) + points
     return 1 / (1 + math.exp(-margin if verdict.wanted else margin))

@@ -9,15 +9,14 @@ from signalforge_curator.learned.weights import Weights
 from signalforge_curator.matching.known import Known
 from signalforge_curator.matching.matches import Place, Scorers
 from signalforge_curator.selecting import developments, selection, sources
+from signalforge_curator.selecting.audience import Audience
 from signalforge_curator.selecting.developments import Development, History, Member
-from signalforge_curator.selecting.ranking import Audience
 from signalforge_curator.understanding import passages
 from signalforge_lab import brief_scores
 from signalforge_lab.brief_scores import Score, Shown
 from signalforge_lab.training.rehearsal import Day, Ledger, Rehearsal
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.rules.drafts import MOST_STORIES
 
 
 @dataclass(frozen=True)
@@ -70,7 +69,7 @@ def score(decided: Decided, weights: Weights) -> Score:
         selected = selection.select(gathered, known, weights, audience, "en", consequences)
         consequences |= {each.development.id: each.consequence for each in selected.graded}
         date = next(iter(day.items.values())).seen_at.date()
-        for story in [each for each in selected.ranked if not each.held_back][:MOST_STORIES]:
+        for story in [each for each in selected.ranked if each.has_a_place]:
             headline = story.headlined.headline
             told |= {each.development.id: day.number for each in story.developments}
             headlined[headline.id] = day.number

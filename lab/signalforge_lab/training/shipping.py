@@ -16,7 +16,7 @@ from signalforge_curator.ledger.change_types import MARKED_TYPES
 from signalforge_curator.matching import scoring
 from signalforge_curator.understanding.turns import FILE as TURNS_FILE
 from signalforge_lab import brief_scores, tables
-from signalforge_lab.training import closes, graders, lessons, links, parallel, turns
+from signalforge_lab.training import closes, graders, lessons, links, parallel, reads, turns
 from signalforge_lab.training.closes import Decided
 from signalforge_lab.training.item_models import HALVES, ItemModels
 from signalforge_lab.training.rehearsal import Rehearsal
@@ -98,6 +98,7 @@ def main(corpora: Path, labels: Path, folder: Path) -> None:
     noted = workshop.once("tables", partial(parallel.each, graders.gather, ledgers))
     weights = with_graders(noted, developments, stories)
     made.ship()
+    reads.main(corpora, folder)
     (learned.FOLDER / weight_files.FILE).write_text(weights.model_dump_json() + "\n")
     _print_briefs(ledgers, noted, weights)
     _print_grouping([each for each in rehearsed if not each.lesson.events], examples, developments)

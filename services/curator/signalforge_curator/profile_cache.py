@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self
 
+from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.storage import vectors
 from signalforge_curator.understanding import appraisal, models, passages, profiles
 from signalforge_curator.understanding.appraisers import TunedAppraiser
@@ -90,6 +91,23 @@ class ProfileCache:
         wanted = [v for v in versions if v in self._profiles and v not in self._complete]
         for some in _batches(wanted):
             await self._fill(database, some, run_models=True)
+
+    async def profiles_of(
+        self, database: Database, settings: CuratorSettings, versions: Sequence[Version]
+    ) -> list[Profile]:
+        """Complete profiles of items that may have left the look-back long ago."""
+        await self.add(database, settings, versions)
+        await self.complete(database, versions)
+        return [self._profiles[each] for each in versions]
+
+    async def meanings(self, texts: Sequence[str]) -> list[Vector | None]:
+        """Embeddings that can be compared with those of items."""
+        assert self._models
+        return await asyncio.to_thread(list, map(self._models.meaning_of, texts))
+
+    def embeds_as(self, name: EmbedderName) -> bool:
+        embedder = self._models.embedder if self._models else None
+        return bool(embedder and name.is_that_of(embedder.fingerprint))
 
     def incomplete(self) -> list[Version]:
         """The newest first, since later news is the likeliest to continue them."""

@@ -7,7 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 
-from signalforge_curator import look_back, storage
+from signalforge_curator import alerting, look_back, obeying, storage
 from signalforge_curator.closing import freezing
 from signalforge_curator.judges import chain
 from signalforge_curator.look_back import LookBack
@@ -19,10 +19,11 @@ from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Connection, transaction
 from signalforge_shared.domain.editions import Edition
 from signalforge_shared.events import CloseRequested, ItemCollected
-from signalforge_shared.store import editions, lineages
+from signalforge_shared.store import commands, editions, lineages
 from signalforge_shared.store.lineages import DEFAULT
 
 _SCHEDULE_SECONDS = 10
+_ALERT_SECONDS = 20
 _PAGE_CHECK_SECONDS = 60
 _REREAD_SECONDS = 600
 _REREAD_AT_ONCE = 100
@@ -35,6 +36,8 @@ async def wire(service: Service) -> None:
     service.on(ItemCollected, curator.study)
     service.on(CloseRequested, curator.close, undone=curator.unclosed)
     if service.scheduled:
+        service.every(commands.LOOK_SECONDS, curator.obey)
+        service.every(_ALERT_SECONDS, curator.raise_alerts)
         service.every(_SCHEDULE_SECONDS, curator.keep_schedule)
         service.every(_PAGE_CHECK_SECONDS, curator.work_ahead)
         service.every(_REREAD_SECONDS, curator.reread)
@@ -47,6 +50,7 @@ class Curator:
         self._config_file = service.config.path
         self._schedule = Schedule(service.pool)
         self._loader = Loader()
+        self._lookout = alerting.Lookout()
         self._caches: dict[str, ProfileCache] = {}
         self._turns: defaultdict[str, asyncio.Lock] = defaultdict(asyncio.Lock)
         self._rests: defaultdict[tuple[int, str], float] = defaultdict(float)
@@ -55,6 +59,14 @@ class Curator:
         await self._schedule.keep(
             self._service.config.current(), datetime.datetime.now(datetime.UTC)
         )
+
+    async def obey(self) -> None:
+        await commands.apply_waiting(self._pool, "curator", obeying.apply)
+
+    async def raise_alerts(self) -> None:
+        settings = await self._service.settings(DEFAULT)
+        async with self._turns[DEFAULT], self._pool.acquire() as connection:
+            await self._lookout.look(connection, self._cache(DEFAULT), settings)
 
     async def study(self, event: ItemCollected) -> None:
         """Run the models on items now, which spreads their cost over the day."""
@@ -125,7 +137,7 @@ class Curator:
         cache = self._cache(edition.lineage)
         in_view = await LookBack.load(connection, cache, edition, settings)
         if await chain.finish(connection, in_view, chain.of(settings, self._config_file)):
-            await freezing.freeze(connection, in_view, cache.missing_models)
+            await freezing.freeze(connection, in_view, cache)
         else:
             self._rests[edition.id, edition.state] = time.monotonic() + _REST_SECONDS
 

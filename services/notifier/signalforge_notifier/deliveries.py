@@ -5,13 +5,14 @@ import datetime
 
 import structlog
 
-from signalforge_notifier import messages, targets
+from signalforge_notifier import targets
+from signalforge_notifier.messages import FeedbackLinks
+from signalforge_notifier.news import STALE, News
 from signalforge_notifier.targets.interface import NotNowError, RefusedError
 from signalforge_shared import ids
 from signalforge_shared.config.notify import TargetSettings
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Connection, Pool
-from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.store.lineages import DEFAULT
 
 log = structlog.get_logger()
@@ -19,59 +20,42 @@ log = structlog.get_logger()
 GAP_SECONDS = 1.0  # chat services take about a message a second
 
 _GRACE = datetime.timedelta(minutes=2)  # `run` may publish before the notifier has started
-_STALE = datetime.timedelta(days=1)
 _LONGEST_WAIT_SECONDS = 900
 _WAIT_IN_PLACE_SECONDS = 5
 
 
-async def attend(pool: Pool, target: TargetSettings, settings: Settings) -> None:
+async def attend(
+    pool: Pool, target: TargetSettings, settings: Settings, links: FeedbackLinks | None = None
+) -> None:
     """Record what is new for a target, then send its parts in order for as long as it takes them."""
     async with pool.acquire() as connection:
         # Returning the connection releases the lock.
         if await connection.fetchval("SELECT pg_try_advisory_lock(hashtext($1))", target.id):
-            await _record(connection, target, settings)
+            await _record(connection, target, settings, links)
             pause: float | None = 0
             while pause is not None:
                 await asyncio.sleep(pause)
                 pause = await _send_next(connection, target)
 
 
-async def _record(connection: Connection, target: TargetSettings, settings: Settings) -> None:
+async def _record(
+    connection: Connection, target: TargetSettings, settings: Settings, links: FeedbackLinks | None
+) -> None:
     await connection.execute(
         "INSERT INTO targets VALUES ($1, $2, now() - $3::interval) ON CONFLICT DO NOTHING",
         DEFAULT,
         target.id,
         _GRACE,
     )
-    rows = await connection.fetch(
-        """
-        SELECT * FROM (
-            SELECT 'brief:' || edition_id AS message, published_at AS since, content,
-                   NULL AS kind, NULL AS subject, NULL AS cause
-            FROM briefs WHERE lineage = $1 AND date >= current_date - 3
-            UNION ALL
-            SELECT message, since, NULL, kind, subject, cause FROM alarms WHERE lineage = $1
-        ) news
-        WHERE since > (SELECT greatest(since, now() - $3::interval) FROM targets WHERE id = $2)
-          AND NOT EXISTS (
-              SELECT FROM deliveries d WHERE (d.lineage, d.target_id, d.message) = ($1, $2, news.message)
-          )
-        ORDER BY since
-        """,
-        *(DEFAULT, target.id, _STALE),
-    )
-    for row in rows:
-        if row["content"]:
-            message = messages.of_brief(Brief.model_validate(row["content"]), settings)
-        else:
-            message = messages.of_alarm(row["kind"], settings, row["subject"], row["cause"])
+    news = News(connection, target, settings, links if target.feedback_links else None)
+    for key, message in await news.unsent():
         await connection.executemany(
             """
             INSERT INTO deliveries (lineage, target_id, target, message, part, content)
             VALUES ($1, $2, $3, $4, $5, $6)
             """,
             [
-                (DEFAULT, target.id, target.label, row["message"], number, part)
+                (DEFAULT, target.id, target.label, key, number, part)
                 for number, part in enumerate(targets.of(target).parts(message), 1)
             ],
         )
@@ -92,7 +76,7 @@ async def _send_next(connection: Connection, target: TargetSettings) -> float | 
     try:
         await targets.of(target).send(row["content"], ids.derive("d", row["id"], row["created_at"]))
     except NotNowError as failure:
-        state, error = "pending" if row["age"] < _STALE else "failed", str(failure)
+        state, error = "pending" if row["age"] < STALE else "failed", str(failure)
         wait = min(failure.wait or 2 ** min(row["attempts"] + 1, 20), _LONGEST_WAIT_SECONDS)
     except RefusedError as failure:
         state, error = "failed", str(failure)

@@ -6,9 +6,12 @@ import contextlib
 import structlog
 
 from signalforge_notifier import deliveries
+from signalforge_notifier.messages import FeedbackLinks
 from signalforge_shared.bus.service import Service
 from signalforge_shared.config.notify import TargetSettings
+from signalforge_shared.config.settings import Settings
 from signalforge_shared.events import BriefPublished, EditionFailed, Event
+from signalforge_shared.feedback_links import Signer
 
 log = structlog.get_logger()
 
@@ -40,7 +43,16 @@ class Notifier:
             await asyncio.wait_for(asyncio.gather(*self._work.values()), 1.5)
 
     async def _attend(self, target: TargetSettings) -> None:
+        settings = self._service.config.current()
         try:
-            await deliveries.attend(self._service.pool, target, self._service.config.current())
+            await deliveries.attend(self._service.pool, target, settings, self._links(settings))
         except Exception:
             log.exception("a delivery broke off, and will be tried again", target=target.label)
+
+    def _links(self, settings: Settings) -> FeedbackLinks | None:
+        """Without a public address, they work only on the machine that SignalForge runs on."""
+        told = self._service.environment
+        if not settings.owner.enabled or not (key := told.link_key.get_secret_value()):
+            return None
+        reader_url = settings.reader.public_url or f"http://127.0.0.1:{told.reader_port}"
+        return FeedbackLinks(reader_url, Signer(key))

@@ -33,6 +33,7 @@ class Service:
     def __init__(self, name: ServiceName, pool: Pool, environment: Environment) -> None:
         self.name = name
         self.pool = pool
+        self.environment = environment
         self.scheduled = environment.scheduled
         self.config = LiveSettings(environment.config)
         self.broker = _broker(name, environment.nats_url.get_secret_value())

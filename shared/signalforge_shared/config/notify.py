@@ -2,18 +2,32 @@
 
 from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from signalforge_shared import ids
 from signalforge_shared.config.section import Section, Variable, WebAddress
 
 Mailbox = Annotated[str, Field(pattern=r"^[^\s@<>,;]+@[^\s@<>,;]+$")]
+Weekday = Annotated[
+    Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+    BeforeValidator(lambda day: day.strip().lower() if isinstance(day, str) else day),
+]
 
 
 class Target(Section):
     kind: str
     name: str | None = None
     """What to call it. Two targets of one kind need different names."""
+    sections: tuple[str, ...] = ()
+    """Send only these sections, or `must_know`, `other`, `reads`, `trends`. The default is all."""
+    daily: bool = True
+    """Send each brief."""
+    weekly: Weekday | None = None
+    """A day such as `sunday`, on which to send the week's brief."""
+    alerts: bool = True
+    """Send alerts for followed topics."""
+    feedback_links: bool = True
+    """Put links under each story that mark it useful or not. Whoever has the message can use them."""
 
     @property
     def label(self) -> str:

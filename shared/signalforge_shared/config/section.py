@@ -1,12 +1,13 @@
 """The base of every table in the configuration, and the value types that they share."""
 
+import datetime
 import difflib
 import re
 import zoneinfo
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
 
 class Section(BaseModel):
@@ -45,6 +46,15 @@ def _variable(name: str) -> str:
     return name
 
 
+def _time_of_day(value: object) -> datetime.time:
+    if isinstance(value, datetime.time):
+        return value
+    if clock := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", str(value).strip()):
+        return datetime.time(int(clock[1]), int(clock[2]), int(clock[3] or 0))
+    raise ValueError('should be a 24-hour time such as "06:00"')
+
+
+TimeOfDay = Annotated[datetime.time, BeforeValidator(_time_of_day)]
 WebAddress = Annotated[str, AfterValidator(_web_address)]
 TimeZone = Annotated[str, AfterValidator(_time_zone)]
 Variable = Annotated[str, AfterValidator(_variable)]

@@ -1,22 +1,23 @@
 """The top level of signalforge.toml."""
 
 import datetime
-import re
 import zoneinfo
 from functools import cached_property
 from typing import Literal
 
 import tzlocal
-from pydantic import Field, field_validator
+from pydantic import Field, ValidationInfo, field_validator
 
 from signalforge_shared import ids
+from signalforge_shared.config.brief import STANDING_PARTS, AlertSettings, BriefSettings, is_within
 from signalforge_shared.config.collector import CollectorSettings, ResearchSettings
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.config.models import JudgeSettings, ModelSettings, Stage
 from signalforge_shared.config.notify import TargetSettings
+from signalforge_shared.config.owner import OwnerSettings
 from signalforge_shared.config.reader import ReaderSettings
 from signalforge_shared.config.search import SearchSettings
-from signalforge_shared.config.section import Section, TimeZone
+from signalforge_shared.config.section import Section, TimeOfDay, TimeZone
 from signalforge_shared.config.sources import SourceSettings
 
 Language = Literal["en", "zh-Hant"]
@@ -31,7 +32,7 @@ def _machine_timezone() -> str:
 
 class Interest(Section):
     topic: str = Field(min_length=1)
-    """What you care about, in your own words."""
+    """What you care about, in your own words. It is matched by meaning too."""
     weight: float = Field(default=0.5, ge=-1, le=1)
     """Above zero raises a matching story, below zero lowers it. Nothing is ever filtered."""
     keywords: tuple[str, ...] = ()
@@ -41,7 +42,7 @@ class Interest(Section):
 class Settings(Section):
     timezone: TimeZone = Field(default_factory=_machine_timezone)
     """An IANA name such as `Asia/Taipei`. The default is the machine's."""
-    publish_at: datetime.time = datetime.time(6, 0)
+    publish_at: TimeOfDay = datetime.time(6, 0)
     """The local time at which each day's edition closes."""
     language: Language = "en"
     """The language of the brief and the frontend."""
@@ -61,6 +62,10 @@ class Settings(Section):
     """The chain's last link, and its budget."""
     interests: tuple[Interest, ...] = ()
     """Priors for ranking."""
+    brief: BriefSettings = BriefSettings()
+    """What a brief holds."""
+    alerts: AlertSettings = AlertSettings()
+    """News of a followed topic, between two briefs."""
     notify: tuple[TargetSettings, ...] = ()
     """Where briefs are sent."""
     research: tuple[ResearchSettings, ...] = ()
@@ -71,6 +76,8 @@ class Settings(Section):
     """How items are searched and grouped."""
     reader: ReaderSettings = ReaderSettings()
     """Where the reader listens, and who may see what."""
+    owner: OwnerSettings = OwnerSettings()
+    """The service that takes your actions from the page."""
     search: SearchSettings = SearchSettings()
     """How search results are ranked."""
 
@@ -93,18 +100,28 @@ class Settings(Section):
         """The sources by id. One that is listed twice counts once."""
         return {source.id: source for source in self.sources}
 
+    def weight_of(self, source: SourceSettings) -> float:
+        """Its own, or else that of its innermost folder that has one."""
+        if source.weight is not None:
+            return source.weight
+        folders = [each for each in self.brief.folder_weights if is_within(source.folder, each)]
+        return self.brief.folder_weights[max(folders, key=len)] if folders else 0
+
+    @field_validator("notify")
+    @classmethod
+    def _known_sections(
+        cls, targets: tuple[TargetSettings, ...], checked: ValidationInfo
+    ) -> tuple[TargetSettings, ...]:
+        if brief := checked.data.get("brief"):
+            names = [*(section.name for section in brief.sections), *STANDING_PARTS]
+            for wanted in (name for target in targets for name in target.sections):
+                if wanted.casefold() not in map(str.casefold, names):
+                    raise ValueError(f'there is no section "{wanted}", only {", ".join(names)}')
+        return targets
+
     @field_validator("notify")
     @classmethod
     def _distinct_targets(cls, targets: tuple[TargetSettings, ...]) -> tuple[TargetSettings, ...]:
         if len({target.id for target in targets}) < len(targets):
             raise ValueError("two targets of one kind need different names")
         return targets
-
-    @field_validator("publish_at", mode="before")
-    @classmethod
-    def _time_of_day(cls, value: object) -> datetime.time:
-        if isinstance(value, datetime.time):
-            return value
-        if clock := re.fullmatch(r"([01]?\d|2[0-3]):([0-5]\d)(?::([0-5]\d))?", str(value).strip()):
-            return datetime.time(int(clock[1]), int(clock[2]), int(clock[3] or 0))
-        raise ValueError('should be a 24-hour time such as "06:00"')

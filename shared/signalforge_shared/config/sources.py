@@ -22,6 +22,10 @@ class Source(Section):
     """What to call it."""
     every_minutes: float = Field(default=30, gt=0, le=10_080)
     """The time between two polls."""
+    folder: str | None = None
+    """Its folder, with `/` between levels. Sections, folder weights and OPML files use it."""
+    weight: float | None = Field(default=None, ge=-1, le=1)
+    """Above zero raises what it reports, below zero lowers it. The default is its folder's."""
 
     @property
     def id(self) -> str:
@@ -65,8 +69,6 @@ class FeedSettings(Source):
     """The zone of dates that name none."""
     full_text: bool | None = None
     """Overrides the top-level `full_text`."""
-    folder: str | None = None
-    """Its folder in an OPML file, with `/` between levels."""
 
 
 class PageSettings(Source):

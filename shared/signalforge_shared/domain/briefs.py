@@ -9,7 +9,7 @@ from signalforge_shared.config.settings import Language
 from signalforge_shared.domain.drafts import ClaimKind
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.domain.materials import Counts, Degradation, Reported
+from signalforge_shared.domain.materials import Counts, Degradation, Read, Reported
 from signalforge_shared.domain.record import Record
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.untrusted import Untrusted
@@ -81,6 +81,7 @@ class BriefStory(Record):
     publishers: int
     sources: tuple[Source, ...]
     last_reported: Reported | None = None
+    section: str | None = None
 
 
 class Brief(Record):
@@ -106,3 +107,8 @@ class Brief(Record):
     note: str = ""
     """From the local editor: what a model would add, and how to enable one."""
     policies: dict[str, str] = {}
+    sections: tuple[str, ...] = ()
+    """The names of the user's sections, in order. A story names its own."""
+    reads: tuple[Read, ...] = ()
+    since: datetime.date | None = None
+    """Set if it is made of the briefs from this date up to `date`, to catch up with."""

@@ -9,9 +9,8 @@ from signalforge_shared.domain.record import Record
 
 USER = "user"
 
-Kind = Literal[
-    "merge", "split", "retype", "mute", "follow", "useful", "not_useful", "missed", "undo"
-]
+Verdict = Literal["useful", "not_useful", "missed"]
+Kind = Literal["merge", "split", "retype", "mute", "follow", "follow_topic", "undo", Verdict]
 
 
 class Correction(Record):

@@ -5,6 +5,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime
 
+from signalforge_shared.config.brief import USUAL_STORIES
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
@@ -13,7 +14,16 @@ from signalforge_shared.domain.trends import Trend
 from signalforge_shared.untrusted import Untrusted
 
 HeldBack = Literal[
-    "no_material_change", "shopping", "round_up", "minor", "same_event", "muted", "rank"
+    "no_material_change",
+    "shopping",
+    "round_up",
+    "minor",
+    "same_event",
+    "muted",
+    "not_useful",
+    "never",
+    "section_full",
+    "rank",
 ]
 """Why a story was not offered to the editor. Only editions before schema 10 have `same_event`."""
 
@@ -37,10 +47,54 @@ class Counts(Record):
 class RankReason(Record):
     """One cause of a story's rank. Code puts it into words."""
 
-    code: Literal["coverage", "change", "primary_source", "interest", "carried_over", "followed"]
+    code: Literal[
+        "coverage",
+        "change",
+        "primary_source",
+        "interest",
+        "carried_over",
+        "followed",
+        "followed_topic",
+        "always",
+        "missed",
+        "source",
+        "taste",
+    ]
     count: int | None = None
     subject: str | None = None
-    """The interest's topic, or the primary source's name."""
+    """The topic, the term or the publisher that it names."""
+
+
+class ScoreParts(Record):
+    """What a story's score is the sum of. One point multiplies its odds of a place by 2.7."""
+
+    consequence: float = 0
+    coverage: float = 0
+    firsthand: float = 0
+    interests: float = 0
+    source: float = 0
+    """From the weight of a source that reports it."""
+    taste: float = 0
+    """From the user's feedback on other stories."""
+    followed: float = 0
+
+    @property
+    def personal(self) -> float:
+        return self.interests + self.source + self.taste + self.followed
+
+    @property
+    def total(self) -> float:
+        return self.consequence + self.coverage + self.firsthand + self.personal
+
+
+class Read(Record):
+    """An essay, a tool or a paper: no event, but something that may suit this reader."""
+
+    item_id: str
+    url: str
+    title: Untrusted
+    publisher: str
+    discussions: tuple[str, ...] = ()
 
 
 class Reported(Record):
@@ -70,6 +124,9 @@ class StoryMaterials(Record):
     changes: tuple[LedgerEntry, ...]
     """The developments to tell, oldest first, each under its clearest report."""
     last_reported: Reported | None = None
+    section: str | None = None
+    asked_for: bool = False
+    """The user's own rules gave it its place, so an editor may not pass it over."""
 
 
 class Materials(Record):
@@ -82,6 +139,10 @@ class Materials(Record):
     items: tuple[Item, ...]
     """One version of each attached item."""
     facts: tuple[Fact, ...]
+    most_stories: int = USUAL_STORIES
+    sections: tuple[str, ...] = ()
+    """The names of the user's sections, in order."""
+    reads: tuple[Read, ...] = ()
     trends: tuple[Trend, ...] = ()
     counts: Counts = Counts()
     curators: tuple[str, ...] = ()

@@ -50,6 +50,8 @@ def render(
         summary=_summary(materials, quiet, say),
         note=say("note") if submission.judge == LOCAL_JUDGE and not submission.stood_in else "",
         policies=materials.policies | submission.policies,
+        sections=materials.sections,
+        reads=materials.reads,
     )
 
 
@@ -99,6 +101,7 @@ class _Renderer:
             publishers=known.publishers,
             sources=tuple(map(_source, items)),
             last_reported=known.last_reported,
+            section=known.section,
         )
 
     def attributed(self, claim: DraftClaim, story_id: str) -> Claim:

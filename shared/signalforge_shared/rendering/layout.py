@@ -4,11 +4,12 @@ The strings here are raw outside text. Whoever sets them escapes them.
 """
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 from signalforge_shared.domain.briefs import Brief, BriefStory, Citation, Claim
+from signalforge_shared.domain.materials import Read
 from signalforge_shared.domain.trends import Trend
 from signalforge_shared.rendering import phrases
 from signalforge_shared.rendering.phrases import Phrases
@@ -66,11 +67,14 @@ class _Notes:
         self._listed, self._waiting = self._listed + len(self._waiting), []
 
 
-def blocks(brief: Brief, *, quotes: bool = False) -> Iterator[Block]:
+def blocks(
+    brief: Brief, *, quotes: bool = False, feedback: Callable[[str], list[Run]] | None = None
+) -> Iterator[Block]:
+    """`feedback` gives the links that rate a story or an item, from its id."""
     say = phrases.of(brief.language)
     notes = _Notes(say, wanted=quotes)
     yield _block("title", Run(title(brief)))
-    if [claim.text for claim in brief.lead] != [story.title for story in brief.stories]:
+    if brief.lead and [claim.text for claim in brief.lead] != [s.title for s in brief.stories]:
         yield _block("text", Run(say("space").join(map(notes.sentence, brief.lead))))
         yield from notes.listed()
     if brief.summary:
@@ -78,11 +82,18 @@ def blocks(brief: Brief, *, quotes: bool = False) -> Iterator[Block]:
     for degradation in brief.degraded:
         yield _block("warning", *_labelled(say("degraded"), Run(degradation.message), say=say))
 
-    for section, wanted in (("must_know", True), ("also", False)):
-        if stories := [story for story in brief.stories if story.must_know == wanted]:
-            yield _block("section", Run(say(section)))
+    for heading, stories in _sections(brief, say):
+        if stories:
+            yield _block("section", Run(heading))
         for story in stories:
             yield from _story(story, say, notes)
+            if feedback:
+                yield _block("aside", *feedback(story.story_id))
+    if brief.reads:
+        yield _block("section", Run(say("reads")))
+    for read in brief.reads:
+        after = [Run(" · ", "faint"), *feedback(read.item_id)] if feedback else []
+        yield _block("bullet", *_read(read, say), *after)
     if brief.trends:
         yield _block("section", Run(say("trends")))
     for trend in brief.trends:
@@ -95,6 +106,21 @@ def blocks(brief: Brief, *, quotes: bool = False) -> Iterator[Block]:
 def unlinked(text: str) -> str:
     """Many viewers link a bare address even when it is escaped. A word joiner stops them unseen."""
     return _BARE_ADDRESS.sub("\u2060", text)
+
+
+def _sections(brief: Brief, say: Phrases) -> Iterator[tuple[str, list[BriefStory]]]:
+    """A must-know story stands at the top, whatever its section."""
+    yield say("must_know"), [story for story in brief.stories if story.must_know]
+    for name in (*brief.sections, None):
+        own = [story for story in brief.stories if story.section == name and not story.must_know]
+        yield name or say("also"), own
+
+
+def _read(read: Read, say: Phrases) -> Iterator[Run]:
+    yield _link(read.title.raw, read.url)
+    yield Run(f" · {read.publisher}", "faint")
+    if read.discussions:
+        yield from (Run(" · ", "faint"), _link(say("discussion"), read.discussions[0]))
 
 
 def _story(story: BriefStory, say: Phrases, notes: _Notes) -> Iterator[Block]:
@@ -179,6 +205,8 @@ def _block(kind: Kind, *runs: Run) -> Block:
 
 def title(brief: Brief) -> str:
     say = phrases.of(brief.language)
+    if brief.since:
+        return say("title_since", since=say.date("day", brief.since), to=say.date("day", brief.date))
     return say.date("title", brief.date) + say("edition", number=brief.edition) * (
         brief.edition > 1
     )
@@ -187,4 +215,5 @@ def title(brief: Brief) -> str:
 def page_of(brief: Brief, base_url: str) -> str:
     """Its address in the reader."""
     query = "" if brief.lineage == "default" else f"?lineage={brief.lineage}"
-    return f"{base_url.rstrip('/')}/{query}#/briefs/{brief.date}"
+    page = f"since/{brief.since}" if brief.since else f"briefs/{brief.date}"
+    return f"{base_url.rstrip('/')}/{query}#/{page}"

@@ -25,11 +25,11 @@ def ranking(
 
 
 def _reason(reason: RankReason, say: Phrases) -> str:
-    if reason.code in ("carried_over", "followed"):
+    if reason.code in ("carried_over", "followed", "missed", "taste"):
         return say(f"why_{reason.code}")
     if reason.code == "primary_source" and not reason.subject:
         return say("why_primary_source_unnamed")
-    if reason.code in ("primary_source", "interest") and reason.subject:
+    if reason.subject:
         return say(f"why_{reason.code}", subject=reason.subject)
     return ""
 

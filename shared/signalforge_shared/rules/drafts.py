@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from pydantic import ValidationError
 
+from signalforge_shared.config.brief import USUAL_STORIES
 from signalforge_shared.domain.drafts import Draft, DraftStory, Fault
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.rendering.placeholders import Filled
@@ -11,7 +12,7 @@ from signalforge_shared.rules import claims, prose
 from signalforge_shared.rules.evidence import Evidence
 from signalforge_shared.rules.meaning import speech
 
-MOST_STORIES = 15
+MOST_STORIES = USUAL_STORIES
 MOST_MUST_KNOW = 5
 MOST_CLAIMS = 8
 LONGEST_LEAD = 5
@@ -54,8 +55,8 @@ def _structure(field: str, message: str) -> Fault:
 
 
 def _outline_problems(draft: Draft, evidence: Evidence) -> Iterator[tuple[str, str]]:
-    if len(draft.stories) > MOST_STORIES:
-        yield "stories", f"Tell at most {MOST_STORIES} stories."
+    if len(draft.stories) > (most := evidence.materials.most_stories):
+        yield "stories", f"Tell at most {most} stories."
     if evidence.stories and not draft.stories:
         yield "stories", "The materials have news, so tell at least the must-know stories."
     flags = [story.must_know for story in draft.stories]

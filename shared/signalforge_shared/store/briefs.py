@@ -4,6 +4,8 @@ import datetime
 
 from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.briefs import Brief
+from signalforge_shared.rendering import catching_up
+from signalforge_shared.store import corrections
 
 
 async def latest(
@@ -26,3 +28,31 @@ async def of_edition(database: Database, edition_id: int) -> Brief | None:
         "SELECT content FROM briefs WHERE edition_id = $1", edition_id
     )
     return Brief.model_validate(content) if content else None
+
+
+async def since(
+    database: Database,
+    lineage: str,
+    first: datetime.date,
+    last: datetime.date = datetime.date.max,
+    most: int | None = None,
+) -> Brief | None:
+    """The briefs of these dates as one, with at most so many stories. None if there are none."""
+    rows = await database.fetch(
+        "SELECT content FROM briefs WHERE lineage = $1 AND date BETWEEN $2 AND $3 ORDER BY edition_id",
+        *(lineage, first, last),
+    )
+    if not (found := [Brief.model_validate(row["content"]) for row in rows]):
+        return None
+    told = [story.story_id for brief in found for story in brief.stories]
+    aliases = await database.fetch("SELECT id, survivor_id FROM stories WHERE id = ANY($1)", told)
+    survivors = {row["id"]: row["survivor_id"] for row in aliases}
+    attention = await corrections.attention(database, lineage)
+    unwanted = [story_id for story_id, kind in attention.items() if kind in ("mute", "not_useful")]
+    return catching_up.compose(found, first, survivors, unwanted, most)
+
+
+async def of_week(database: Database, lineage: str, last: datetime.date, most: int) -> Brief | None:
+    """The seven days up to this one."""
+    first = datetime.date.fromordinal(max(last.toordinal() - 6, 1))
+    return await since(database, lineage, first, last, most)

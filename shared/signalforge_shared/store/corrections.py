@@ -1,6 +1,7 @@
 """What the user's corrections mean for the judges."""
 
 from signalforge_shared.database.connections import Database
+from signalforge_shared.domain.corrections import Kind
 
 
 async def apart(database: Database, lineage: str) -> set[frozenset[str]]:
@@ -16,12 +17,7 @@ async def apart(database: Database, lineage: str) -> set[frozenset[str]]:
     return {frozenset(row.values()) for row in rows}
 
 
-async def attention(database: Database, lineage: str) -> tuple[set[str], set[str]]:
-    """The muted stories and the followed ones. The later of the two stands."""
-    rows = await database.fetch(
-        "SELECT * FROM corrections WHERE lineage = $1 AND kind IN ('mute', 'follow') ORDER BY id",
-        lineage,
-    )
-    latest = {row["story_id"]: row["kind"] for row in rows}
-    muted = {story_id for story_id, kind in latest.items() if kind == "mute"}
-    return muted, set(latest) - muted
+async def attention(database: Database, lineage: str) -> dict[str, Kind]:
+    """The stories that the user has muted, followed or found not useful."""
+    rows = await database.fetch("SELECT story_id, kind FROM attention WHERE lineage = $1", lineage)
+    return {row["story_id"]: row["kind"] for row in rows}

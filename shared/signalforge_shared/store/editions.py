@@ -68,3 +68,30 @@ async def unfinished(database: Database, lineage: str | None = None) -> list[Edi
         lineage,
     )
     return [Edition.model_validate(dict(row)) for row in rows]
+
+
+async def has_news(database: Database, lineage: str) -> bool:
+    """Whether there is wording to judge, a story newly marked as missed, or something that the last
+    edition could not finish."""
+    return bool(
+        await database.fetchval(
+            """
+            SELECT EXISTS (SELECT FROM editions e, waiting_items(e.id) WHERE lineage = $1 AND state = 'open')
+                OR EXISTS (
+                    SELECT FROM editions e JOIN decisions d ON d.edition_id = e.id
+                    WHERE e.lineage = $1 AND e.state = 'open'
+                )
+                OR EXISTS (
+                    SELECT FROM feedback WHERE lineage = $1 AND verdict = 'missed'
+                      AND given_at > (SELECT max(close_requested_at) FROM editions WHERE lineage = $1)
+                )
+                OR (
+                    SELECT state = 'failed' OR EXISTS (
+                        SELECT FROM decisions WHERE edition_id = e.id AND outcome = 'failed'
+                    )
+                    FROM editions e WHERE lineage = $1 AND state <> 'open' ORDER BY id DESC LIMIT 1
+                )
+            """,
+            lineage,
+        )
+    )

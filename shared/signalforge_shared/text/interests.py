@@ -1,31 +1,38 @@
-"""Whether a text is about one of the user's interests, and what that is worth."""
+"""Whether a text names one of the user's interests, terms or topics."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable
 
 from signalforge_shared.config.settings import Interest
 from signalforge_shared.text import words
 from signalforge_shared.text.words import ALNUM
 
-_POINTS_A_WEIGHT = 1.5  # a point is what doubling the number of publishers earns
+POINTS_A_WEIGHT = 3.5  # ten publishers instead of one earn a story about 1 point
+
+_LONGEST_ACRONYM = 3
+
+
+def has_term(text: str, term: str) -> bool:
+    """As a whole word or phrase, or its plural."""
+    # A short term in capitals, such as "US" or "AI", is told from the word by its case.
+    flags = re.NOFLAG if term.isupper() and len(term) <= _LONGEST_ACRONYM else re.IGNORECASE
+    edge = "" if words.is_chinese(term) else ALNUM
+    before, after = (f"(?<!{edge})", f"s?(?!{edge})") if edge else ("", "")
+    return bool(re.search(before + re.escape(term) + after, text, flags))
+
+
+def first_term(text: str, terms: Iterable[str]) -> str | None:
+    return next((each for each in filter(None, map(str.strip, terms)) if has_term(text, each)), None)
+
+
+def has_topic(text: str, topic: str) -> bool:
+    """A topic of several words counts in any order, if all of them are there."""
+    wanted = words.terms(topic)
+    is_phrase = len(topic.split()) > 1 and len(wanted) > 1
+    return has_term(text, topic) or (is_phrase and wanted <= words.terms(text))
 
 
 def matches(interest: Interest, text: str) -> bool:
     """A keyword counts as a whole word, and the topic if all of its words are there."""
-    for keyword in filter(None, map(str.strip, interest.keywords)):
-        # A short keyword in capitals, such as "US" or "AI", is told from the word by its case.
-        flags = re.NOFLAG if keyword.isupper() and len(keyword) <= 3 else re.IGNORECASE
-        edge = "" if words.is_chinese(keyword) else ALNUM
-        before, after = (f"(?<!{edge})", f"s?(?!{edge})") if edge else ("", "")
-        if re.search(before + re.escape(keyword) + after, text, flags):
-            return True
     topic = words.terms(interest.topic)
-    return bool(topic) and topic <= words.terms(text)
-
-
-def points(text: str, interests: Sequence[Interest]) -> tuple[float, str | None]:
-    """What the strongest liking and the strongest dislike add to a story's rank, and that liking."""
-    matched = [each for each in interests if matches(each, text)]
-    weights = [0, *(each.weight for each in matched)]
-    total = _POINTS_A_WEIGHT * (max(weights) + min(weights))
-    return total, max(matched, key=lambda each: each.weight).topic if total > 0 else None
+    return bool(first_term(text, interest.keywords)) or (bool(topic) and topic <= words.terms(text))

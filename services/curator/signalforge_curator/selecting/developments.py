@@ -81,6 +81,10 @@ class Development:
         """It began before the last brief."""
         return bool(self.entry and self.entry.edition_id not in self.history.current)
 
+    @property
+    def was_passed_over(self) -> bool:
+        return bool(self.entry) and not self.members[0].told_in
+
     def is_untold(self, story_told_in: int | None) -> bool:
         """Whether this edition may tell it.
 

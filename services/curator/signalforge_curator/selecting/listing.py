@@ -5,12 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from signalforge_curator.selecting import publishers
+from signalforge_curator.selecting.audience import Audience
 from signalforge_curator.selecting.developments import Development
-from signalforge_curator.selecting.ranking import Audience, Ranked
+from signalforge_curator.selecting.ranking import Ranked
 from signalforge_curator.understanding import passages
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.domain.materials import HeldBack, RankReason
+from signalforge_shared.domain.materials import HeldBack, RankReason, ScoreParts
 from signalforge_shared.text import words
 
 _SEARCHED_TEXT = 200  # characters
@@ -31,6 +32,10 @@ class Listed:
     """What search finds it by."""
     reasons: list[RankReason]
     held_back: HeldBack | None
+    item_ids: list[str]
+    """Those of the developments that were weighed."""
+    score_parts: ScoreParts | None = None
+    cut_off: float | None = None
 
 
 def of(
@@ -41,11 +46,16 @@ def of(
 ) -> list[Listed]:
     """The ranked stories, and then those that only gained repeats, the most repeated first."""
     gained: defaultdict[str, list[Item]] = defaultdict(list)
+    weighed: defaultdict[str, list[str]] = defaultdict(list)
     for development in developments:
+        weighed[development.story_id] += [member.item.id for member in development.members]
         gained[development.story_id] += [
             member.item for member in development.members if member.entry.edition_id == edition_id
         ]
-    changed = [_changed(story, len(gained.pop(story.story_id, []))) for story in ranked]
+    changed = [
+        _changed(story, len(gained.pop(story.story_id, [])), weighed[story.story_id])
+        for story in ranked
+    ]
     unchanged = [
         _unchanged(story_id, items, muted=story_id in audience.muted)
         for story_id, items in gained.items()
@@ -54,7 +64,7 @@ def of(
     return changed + sorted(unchanged, key=lambda each: (-each.items, each.title))
 
 
-def _changed(story: Ranked, items: int) -> Listed:
+def _changed(story: Ranked, items: int, item_ids: list[str]) -> Listed:
     first = story.headlined.headline
     further = [each.headline for each in story.developments if each is not story.headlined]
     return Listed(
@@ -68,6 +78,9 @@ def _changed(story: Ranked, items: int) -> Listed:
         _terms([first, *further]),
         story.reasons,
         story.held_back,
+        item_ids,
+        story.parts,
+        story.cut_off,
     )
 
 
@@ -83,6 +96,7 @@ def _unchanged(story_id: str, items: Sequence[Item], *, muted: bool) -> Listed:
         _terms(items[:1]),
         reasons=[],
         held_back="muted" if muted else "no_material_change",
+        item_ids=[item.id for item in items],
     )
 
 

@@ -4,6 +4,8 @@ Callers write `storage.ledger` and the like, since the pure steps have modules o
 """
 
 from signalforge_curator.storage import (
+    alerts,
+    audience,
     developments,
     editions,
     inbox,
@@ -15,6 +17,8 @@ from signalforge_curator.storage import (
 )
 
 __all__ = [
+    "alerts",
+    "audience",
     "developments",
     "editions",
     "inbox",

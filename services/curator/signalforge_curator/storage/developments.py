@@ -25,10 +25,12 @@ async def newest(database: Database, story_ids: Iterable[str]) -> dict[str, str]
     return {row["story_id"]: row["id"] for row in rows}
 
 
-async def members(database: Database, edition: Edition, editions: Collection[int]) -> list[Member]:
-    """All items of the developments that gained one in these editions, oldest first.
+async def members(
+    database: Database, edition: Edition, editions: Collection[int], story_ids: Collection[str] = ()
+) -> list[Member]:
+    """All items of the developments that gained one in these editions, or are of these stories.
 
-    Each item is at its latest version, so full text that came after its decision can be quoted.
+    The oldest comes first. Each item is at its latest version, so full text that came after its decision can be quoted.
     """
     rows = await database.fetch(
         """
@@ -43,11 +45,15 @@ async def members(database: Database, edition: Edition, editions: Collection[int
         WHERE m.development_id IN (
             SELECT development_id FROM development_items JOIN ledger_entries e ON e.id = entry_id
             WHERE e.edition_id = ANY($1)
+            UNION
+            SELECT development_id FROM development_items JOIN story_entries e ON e.id = entry_id
+            WHERE e.story_id = ANY($3)
         )
         ORDER BY l.id
         """,
         list(editions),
         edition.id,
+        list(story_ids),
     )
     loaded = await items.load(
         database, edition.lineage, ((r["item_id"], r["latest"]) for r in rows)

@@ -108,15 +108,16 @@ async def freeze(transaction: Connection, materials: Materials, listed: Sequence
         """
         INSERT INTO edition_stories (
             edition_id, lineage, rank, story_id, score, change_type, title, url, items, publishers,
-            terms, reasons, held_back
+            terms, reasons, held_back, item_ids, score_parts, cut_off
         )
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16)
         """,
         [
             (
                 *(edition_id, lineage, rank, each.story_id, each.score, each.change_type),
                 *(each.title, each.url, each.items, each.publishers),
                 *(each.terms, each.reasons, each.held_back),
+                *(each.item_ids, each.score_parts, each.cut_off),
             )
             for rank, each in enumerate(listed, 1)
         ],

@@ -16,8 +16,11 @@ _MARKS = 2  # the tokens that begin and end a text, which also steady the ratio 
 
 
 def is_latin(item: Item) -> bool:
-    opening = item.wording.raw[:200]
-    return len(_NOT_LATIN.findall(opening)) * 8 < len(opening)
+    return is_latin_text(item.wording.raw[:200])
+
+
+def is_latin_text(text: str) -> bool:
+    return len(_NOT_LATIN.findall(text)) * 8 < len(text)
 
 
 def is_english(item: Item) -> bool:

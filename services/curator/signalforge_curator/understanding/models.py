@@ -9,6 +9,7 @@ import numpy as np
 
 from signalforge_curator import learned
 from signalforge_curator.learned.weights import EmbedderName
+from signalforge_curator.understanding import languages
 from signalforge_curator.understanding.appraisers import Appraisers
 from signalforge_curator.understanding.embedders import Embedder
 from signalforge_curator.understanding.encoder import Vector
@@ -71,6 +72,12 @@ class Models:
             return self.embedder
         # In Latin script, even an English model makes something of the names.
         return self.multilingual or (self.embedder if profile.latin else None)
+
+    def meaning_of(self, text: str) -> Vector | None:
+        """Of a few words of the user's, which are too few to tell one Latin language from another."""
+        if self.embedder and (self.embedder_reads_all or languages.is_latin_text(text)):
+            return self.embedder.embed([text])[0]
+        return self.bridge.carry(self.multilingual.embed([text])[0]) if self.multilingual else None
 
     def completed(
         self, profile: Profile, embedding: Vector | None, tuned_logits: Vector | None

@@ -11,7 +11,7 @@ from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import StoryMaterials
 from signalforge_shared.rendering import placeholders
 from signalforge_shared.rules import Evidence, claims
-from signalforge_shared.rules.drafts import MOST_CLAIMS, MOST_STORIES
+from signalforge_shared.rules.drafts import MOST_CLAIMS
 from signalforge_shared.text import sentences as sentence_bounds
 from signalforge_shared.text import statements, words
 from signalforge_shared.text.spans import Span
@@ -27,7 +27,8 @@ def write(evidence: Evidence, barred: Collection[str] = ()) -> tuple[Draft, int]
     told: list[DraftStory] = []
     left_out = 0
     for story in evidence.materials.stories:
-        if len(told) == MOST_STORIES or story.change_type == ChangeType.NO_MATERIAL_CHANGE:
+        is_full = len(told) == evidence.materials.most_stories
+        if is_full or story.change_type == ChangeType.NO_MATERIAL_CHANGE:
             continue
         if story.story_id not in barred and (written := _Writer(story, evidence, barred).story()):
             told.append(written)

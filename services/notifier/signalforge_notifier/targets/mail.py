@@ -37,7 +37,7 @@ class Email:
             title=html.escape(message.title), body=page.render(message.blocks, styled=True)
         )
         (text,) = chat.parts(message.blocks, chat.plain(sys.maxsize))
-        return [{"subject": message.title, "text": text, "html": document}]
+        return [{"subject": _subject(message), "text": text, "html": document}]
 
     async def send(self, part: Part, key: str) -> None:
         mail = EmailMessage()
@@ -90,6 +90,11 @@ class Email:
             server.send_message(mail)
             with contextlib.suppress(OSError):  # it has been accepted, whatever happens now
                 server.quit()
+
+
+def _subject(message: Message) -> str:
+    """A header takes one line, and would decode "=?…?=" into whatever it hides, line breaks too."""
+    return " ".join((message.subject or message.title).split()).replace("=?", "=\u2060?")
 
 
 def _failure(code: int, what: str) -> Exception:

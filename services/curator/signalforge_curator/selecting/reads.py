@@ -1,0 +1,81 @@
+"""The reads: essays, tools and papers that are no news of the day, but may suit this reader."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from signalforge_curator.learned.weights import ReadWeights
+from signalforge_curator.matching.known import Known
+from signalforge_curator.selecting import appeal, taste
+from signalforge_curator.selecting.audience import Audience
+from signalforge_curator.selecting.ranking import Ranked
+from signalforge_curator.understanding import appraisal, passages
+from signalforge_curator.understanding.appraisal import Kind
+from signalforge_shared.domain.items import Item
+from signalforge_shared.domain.materials import Read
+from signalforge_shared.untrusted import Untrusted
+
+_NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
+_SHARE_OF_INTERESTS = 0.5  # a subject's daily chatter should not drown the rarer good piece
+_LEAST = 0.5
+_FROM_ONE_PUBLISHER = 3
+
+
+@dataclass(frozen=True)
+class Arrival:
+    item: Item
+    story_id: str | None
+    missed: bool = False
+
+
+def choose(
+    arrivals: Sequence[Arrival],
+    ranked: Sequence[Ranked],
+    known: Known,
+    audience: Audience,
+    weights: ReadWeights | None,
+) -> list[Read]:
+    """The best first. Without `weights`, only what the user has said can recommend an item."""
+    taken = {*audience.unwanted, *audience.told, *(s.story_id for s in ranked if s.has_a_place)}
+    open_to_us = [e for e in arrivals if e.story_id not in taken and _may_be_read(e, known)]
+    profiles = [known.profile(each.item.id) for each in open_to_us]
+    rarities = taste.rarity_of_publishers(known.index, profiles)
+    scored = []
+    for arrival, profile, rarity in zip(open_to_us, profiles, rarities, strict=True):
+        own = appeal.of([arrival.item], audience)
+        usual = weights.lift(profile.embedding, rarity) if weights else 0
+        score = usual + own.total - (1 - _SHARE_OF_INTERESTS) * max(own.interests, 0)
+        if score >= _LEAST and not own.never:
+            scored.append((score, arrival))
+    scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))
+    best = _varied([arrival for _, arrival in scored])[: audience.brief.reads]
+    return [as_read(each.item) for each in (*(a for a in arrivals if a.missed), *best)]
+
+
+def as_read(item: Item) -> Read:
+    return Read(
+        item_id=item.id,
+        url=item.url,
+        title=Untrusted(passages.headline(item)),
+        publisher=item.publisher,
+        discussions=item.discussions,
+    )
+
+
+def _may_be_read(arrival: Arrival, known: Known) -> bool:
+    item = arrival.item
+    if arrival.missed or item.series or not item.url or item.id not in known.row_of:
+        return False
+    return appraisal.kind_of(known.profile(item.id).appraisal) not in _NOTHING_TO_READ
+
+
+def _varied(best_first: Sequence[Arrival]) -> list[Arrival]:
+    """One for each story, and few from any publisher."""
+    chosen: dict[str, Arrival] = {}
+    of_publishers: Counter[str] = Counter()
+    for each in best_first:
+        story = each.story_id or each.item.id
+        if story not in chosen and of_publishers[each.item.publisher] < _FROM_ONE_PUBLISHER:
+            chosen[story] = each
+            of_publishers[each.item.publisher] += 1
+    return list(chosen.values())

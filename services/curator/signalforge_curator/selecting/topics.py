@@ -1,0 +1,42 @@
+"""How surely each item is of a topic, by its meaning."""
+
+import numpy as np
+
+from signalforge_curator.matching.index import Floats, Index
+from signalforge_curator.understanding.encoder import Vector
+from signalforge_shared.config.settings import Interest
+
+# Cosines, once what all news has in common has been taken out.
+_UNRELATED, _SURE = 0.18, 0.36
+_CLEAR_EXAMPLE = 0.28
+
+_EXAMPLES = 25
+_PULL_OF_EXAMPLES = 1.8
+_FEW_EXAMPLES = 5  # so many pull half as hard as a full set would
+_IMAGINED_ITEMS = 50  # what a handful of items have in common is their subject, and must stay
+
+
+def to_embed(interest: Interest) -> str:
+    return f"{interest.topic}. News about {interest.topic}"
+
+
+def nearness(index: Index, topic: Vector) -> dict[str, float]:
+    """From 0 to 1 by item id, for those above 0.
+
+    A word or two say little to an embedder, so the items that clearly match fill the topic out.
+    """
+    if not index.embedded.any():
+        return {}
+    common = index.embeddings.sum(axis=0) / (index.embedded.sum() + _IMAGINED_ITEMS)
+    items, wanted = _unit(index.embeddings - common), _unit(topic - common)
+    items[~index.embedded] = 0
+    first = items @ wanted
+    examples = [row for row in np.argsort(-first)[:_EXAMPLES] if first[row] >= _CLEAR_EXAMPLE]
+    pull = _PULL_OF_EXAMPLES * items[examples].sum(axis=0) / (len(examples) + _FEW_EXAMPLES)
+    sureness = np.minimum((items @ _unit(wanted + pull) - _UNRELATED) / (_SURE - _UNRELATED), 1)
+    return {index.profiles[r].item_id: float(sureness[r]) for r in np.flatnonzero(sureness > 0)}
+
+
+def _unit(vectors: Floats) -> Floats:
+    scaled: Floats = vectors / np.linalg.norm(vectors, axis=-1, keepdims=True)
+    return scaled

@@ -1,0 +1,1 @@
+"""The user's corrections, as the command line and the page both make them."""

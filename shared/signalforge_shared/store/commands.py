@@ -1,0 +1,63 @@
+"""The queue of the owner's commands."""
+
+from collections.abc import Awaitable, Callable
+
+import structlog
+
+from signalforge_shared.database.connections import OUTAGES, Connection, Database, Pool, transaction
+from signalforge_shared.domain.commands import COMMAND, Applier, Command
+from signalforge_shared.errors import SignalForgeError
+from signalforge_shared.untrusted import printable
+
+log = structlog.get_logger()
+
+LOOK_SECONDS = 1
+
+Apply = Callable[[Connection, str, Command], Awaitable[str | None]]
+"""Takes a transaction and a lineage. Says what it did, or None if the command must wait."""
+
+
+async def record(database: Database, lineage: str, command: Command) -> int:
+    number: int = await database.fetchval(
+        "INSERT INTO commands (lineage, service, content) VALUES ($1, $2, $3) RETURNING id",
+        lineage,
+        command.applier,
+        command,
+    )
+    return number
+
+
+async def apply_waiting(pool: Pool, service: Applier, apply: Apply) -> None:
+    """In order, each in one transaction with its outcome. Another replica may get there first."""
+    query = "SELECT id FROM commands WHERE service = $1 AND state = 'waiting' ORDER BY id"
+    for (number,) in await pool.fetch(query, service):
+        async with transaction(pool) as connection:
+            row = await connection.fetchrow(
+                "SELECT * FROM commands WHERE id = $1 AND state = 'waiting' FOR UPDATE", number
+            )
+            if not row:
+                continue
+            state, outcome = await _attempt(connection, apply, row["lineage"], row["content"])
+            if outcome is None:
+                return
+            await connection.execute(
+                "UPDATE commands SET state = $2, outcome = $3, content = NULL WHERE id = $1",
+                number,
+                state,
+                printable(outcome),
+            )
+
+
+async def _attempt(
+    connection: Connection, apply: Apply, lineage: str, content: object
+) -> tuple[str, str | None]:
+    try:
+        async with connection.transaction():
+            return "applied", await apply(connection, lineage, COMMAND.validate_python(content))
+    except SignalForgeError as error:
+        return "refused", str(error)
+    except OUTAGES:
+        raise
+    except Exception:  # left waiting, it would hold up every later command
+        log.exception("a command broke off")
+        return "refused", "It could not be applied, and nothing was changed. The log has the cause."
