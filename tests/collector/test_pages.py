@@ -5,6 +5,8 @@ import json
 
 import httpx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from signalforge_collector.failures import SourceError
 from signalforge_collector.pages import listing
@@ -22,7 +24,7 @@ MENU = "".join(
 
 def page(body, head="<title>Skarv Lines news</title>"):
     return (
-        f"<html><head>{head}</head><body><header><ul>{MENU}</ul></header><div>{body}</div>"
+        f"<!-- cached --><html><head>{head}</head><body><header><ul>{MENU}</ul></header><div>{body}</div>"
         f"<footer><ul>{MENU}</ul></footer></body></html>"
     )
 
@@ -128,6 +130,18 @@ def test_a_selector_picks_the_boxes_the_headings_or_the_links(selector):
     press = cards('<div><h4><a href="/press{url}">{title}</a></h4></div>', ["Sold", "Renamed"])
     found = read(page(f'{cards(ARTICLE)}<aside class="press">{press}</aside>'), selector)
     assert [entry.title.raw for entry in found.entries] == ["Sold", "Renamed"]
+
+
+FRAGMENTS = [cards(ARTICLE), "<div>", "</div>", "<h2>", "</h2>", "1.2.0", "2031-02-30", "<!-- x -->"]
+FRAGMENTS += ['<a href="/a/1"><img></a>', '<a href="/a/2"></a>', '<a href="http://[">', "<a>", "<nav>"]
+FRAGMENTS += ['<html role="banner">', "<time>", "<?php ?>", "\0", BLURB]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=10), st.sampled_from([None, "a", "h2", "div"]))
+def test_any_jumble_is_read_and_gives_only_web_addresses(fragments, selector):
+    found = read("".join(["<p>", *fragments]), selector)
+    assert all(entry.url.startswith("https://skarv.example/") for entry in found.entries)
 
 
 def test_a_bad_selector_is_named():

@@ -49,7 +49,8 @@ class Card:
 
     def summary(self, title: str) -> str:
         """Its sentences, without the labels around them."""
-        rest = (line.rpartition(title)[2].lstrip(" -–—:·|") for line in self.lines)
+        untitled = (line.rpartition(title)[2] if title else line for line in self.lines)
+        rest = (line.lstrip(" -–—:·|") for line in untitled)
         return "\n".join(line for line in rest if weight(undated(line)) >= _LABEL)
 
 

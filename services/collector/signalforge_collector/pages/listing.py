@@ -49,7 +49,8 @@ def read(page: Reply, selector: str | None, zone: datetime.tzinfo) -> Listing:
         ]
         return Listing(title, "selector", chosen[:_MOST_ENTRIES])
     for element in root.xpath(_FURNITURE):
-        element.drop_tree()
+        if element.getparent() is not None:
+            element.drop_tree()
     linked = links.find(root, url, zone)
     # Sites often describe only their first few articles.
     if len(stated) > 1:
