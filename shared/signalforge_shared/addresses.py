@@ -54,14 +54,14 @@ def canonical(url: str) -> str:
     except ValueError:  # no browser would open it, so there is no other way to write it
         return url.partition("//")[2]
     host = re.sub(r"^(?:www|m|old)\.(?=.*\.)|:(?:80|443)$", "", parts.netloc)
-    path = printable(unquote(parts.path)).rstrip("/").replace("#", "%23")
-    query = trackers.without(parts.query, parts.path)
+    path = trackers.without_session(printable(unquote(parts.path))).rstrip("/").replace("#", "%23")
+    query = trackers.without(parts.query, path)
     if host == "youtu.be":
         host, path, query = "youtube.com", "/watch", f"v={path[1:]}"
     elif host == "arxiv.org":
         path = re.sub(r"^/(?:abs|pdf|html)/(.+?)(?:v\d+)?(?:\.pdf)?$", r"/abs/\1", path)
     # What follows ":~:" only tells a browser which words to highlight.
-    fragment = trackers.without(urlsplit(url).fragment.partition(":~:")[0], parts.path)
+    fragment = trackers.without(urlsplit(url).fragment.partition(":~:")[0], path)
     if fragment.startswith(("/", "!")):  # the route of a single-page site, and so a page of its own
         path, fragment = f"{path}/{fragment.strip('!/').replace('#', '%23')}".rstrip("/"), ""
     return host + path + "?" * bool(query) + query + "#" * bool(fragment) + fragment

@@ -18,6 +18,10 @@ SLUG = "/ferry-strikes-the-pier"
         (f"{SLUG}?cid=1234&source=rss-5f2", SLUG),
         ("/view.php?from=rss&id=7", "/view.php?id=7"),
         ("/view.php?b=x%20y&a=1", "/view.php?a=1&b=x+y"),
+        (f"{SLUG}/1042/?ncid=1234", f"{SLUG}/1042"),
+        ("/ferry?at_medium=RSS&sc_cid=feed&rss=1", "/ferry"),
+        ("/view.do;jsessionid=A1B2?id=7", "/view.do?id=7"),
+        (f"/articles/{'CBMi1' * 9}?oc=5", f"/articles/{'CBMi1' * 9}"),
         ("/a/../f%C3%A4hre", "/fähre"),
     ],
 )
@@ -39,6 +43,10 @@ def test_links_to_one_place_are_equal(link, plain):
         f"{SLUG}?page={{}}",
         "/#/view?id={}",
         "/log#id={}",
+        "/read.php?sr_no={}",
+        "/show?scid={}",
+        "/view.php?id=7&mod=blog{}",
+        "/news-and-press-releases/view?cid={}",
     ],
 )
 def test_what_names_a_page_is_kept(link):
