@@ -161,11 +161,19 @@ def test_a_wall_is_told_from_an_article_in_any_language(title, news, wall):
     assert extracted(title, news * 6) == (news * 6).strip()
     assert extracted(title, wall * 6) is None
     assert extracted(title, title, news, wall * 6, teaser=news) is None
+    assert extracted(title, f"“{title}” {wall * 6}") is None
+    assert extracted(title, news * 6, wall) == (news * 6).strip()
 
 
 def test_an_articles_opening_is_kept_without_the_paywall_after_it():
     offer = "Read on for $2.95 a week, and cancel whenever you like."
     assert extracted("Ferry strikes pier", ARTICLE, offer) == ARTICLE.strip()
+
+
+def test_what_follows_an_opening_that_trails_off_is_no_article():
+    opening = f"{ARTICLE}The ferry left the pier at …"
+    offer = "Lue koko juttu tilaajana. Voit perua tilauksen milloin tahansa."
+    assert extracted("Ferry strikes pier", opening, offer) == opening
 
 
 def test_an_article_may_be_about_cookies():

@@ -88,6 +88,7 @@ def test_one_flaw_does_not_cost_the_other_entries(flaw):
         ("Tue, 03 Oct 2023 08:00:00 IST", "UTC", "2023-10-03 02:30"),
         ("Tue, 03 Oct 2023 08:00:00 IST", "Europe/Dublin", "2023-10-03 07:00"),
         ("Tue, 03 Oct 2023 08:00:00 CST", "Asia/Taipei", "2023-10-03 00:00"),
+        ("2023-10-03 08:00:00 +0800 CST", "America/Chicago", "2023-10-03 00:00"),
         ("Tue, 03 Oct 2023 08:00:00 EDT", "Asia/Taipei", "2023-10-03 12:00"),
     ],
 )

@@ -21,6 +21,16 @@ from signalforge_collector import markup
         ('<img><span class="photo-credit">Ida Marsh</span>It fell.', "It fell."),
         ('<p class="wp-caption-text">A ferry.</p>It fell.', "It fell."),
         ("<math><mi>x</mi><annotation>\\chi</annotation></math> fell.", "x fell."),
+        ("It fell in 2024<sup>3</sup> in the US<sup>4</sup>.", "It fell in 2024 in the US."),
+        ("It fell<sup>a</sup> at Orbix<sup>TM</sup>.", "It fell at Orbix."),
+        (
+            'It fell <a href="#n1">[1]</a>, then<span class="ref">[2]</span> rose.',
+            "It fell, then rose.",
+        ),
+        ('It is <span style="text-decoration: line-through">$5</span> $6.', "It is $6."),
+        ('It fell<span aria-hidden="true">↗</span><small role="note">Or so.</small>.', "It fell."),
+        ('It fell<span class="footnote-tooltip">IMF</span>.', "It fell."),
+        ('<i class="material-icons">trending_down</i>It fell.', "It fell."),
         ("<video>Your browser cannot play this.</video>It fell.", "It fell."),
     ],
 )
@@ -34,9 +44,10 @@ def test_an_annotation_is_not_glued_into_its_sentence(html, text):
         ("The 4<sup>th</sup> flat has 80 m<sup>2</sup>.", "The 4th flat has 80 m²."),
         ("About 10<sup>-6</sup> of CO<sub>2</sub>.", "About 10⁻⁶ of CO2."),
         ('See section <a href="#s3">3</a>.', "See section 3."),
+        ('<span aria-hidden="true">L</span>e 2<sup>e</sup> étage.', "Le 2e étage."),
         (f"<div hidden>{'It fell. ' * 80}</div>", ("It fell. " * 80).strip()),
     ],
-    ids=["ordinal and unit", "power", "link", "hidden article"],
+    ids=["ordinal and unit", "power", "link", "drop cap", "hidden article"],
 )
 def test_what_belongs_to_the_sentence_stays(html, text):
     assert markup.from_html(html).raw == text

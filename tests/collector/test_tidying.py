@@ -31,6 +31,32 @@ def test_a_footer_that_names_the_entry_and_the_site_is_removed(footer):
     assert tidied({"description": text})[0].text.raw == NEWS
 
 
+@pytest.mark.parametrize(
+    "footer",
+    [
+        "<p>{}Ferry strikes pier</a> yazısı ilk önce Kurye üzerinde ortaya çıktı.</p>",
+        "<p>Artikkeli {}„Ferry“ strikes pier</a> julkaistiin ensimmäisen kerran Kuriiri.</p>",
+        "<p>Lire la suite sur {}Le Courrier</a>.</p>",
+        " Der Beitrag {}Ferry strikes pier</a> erschien zuerst auf Ansel Courier.",
+        " {}Weiterlesen →</a>",
+    ],
+)
+def test_a_closing_sentence_that_links_to_its_own_entry_is_removed(footer):
+    link = '<a href="https://paper.example/1?utm_source=rss">'
+    assert tidied({"description": NEWS + footer.format(link)})[0].text.raw == NEWS
+
+
+def test_a_sentence_that_ends_most_entries_is_removed():
+    entries = tidied(*({"description": f"News {n}. Steun ons met 5 euro."} for n in range(3)))
+    assert [entry.text.raw for entry in entries] == ["News 0.", "News 1.", "News 2."]
+
+
+@pytest.mark.parametrize("target", ["/1#damage", "/12"])
+def test_a_sentence_that_links_elsewhere_stays(target):
+    text = f'{NEWS} It has <a href="https://paper.example{target}">a crack</a>.'
+    assert tidied({"description": text})[0].text.raw == f"{NEWS} It has a crack."
+
+
 def test_lines_that_end_most_entries_are_removed():
     footer = "<p>Abonneer je op de nieuwsbrief.</p><p>Steun ons met 5 euro.</p>"
     entries = tidied(*({"description": f"<p>News {n}.</p>{footer}"} for n in range(3)))

@@ -24,7 +24,9 @@ _BLOCKS = (
     "header hr li ol p pre section summary table td th tr ul"
 )
 _INLINE = "a abbr b big center cite code del em font i img ins mark q s small span strong sub sup u"
-_UNREAD = "script style figcaption noscript template iframe object svg button form audio video"
+_UNREAD = (
+    "script style figcaption noscript template iframe object svg button form select audio video"
+)
 _NAMES = "|".join(f"{_BLOCKS} {_INLINE} {_UNREAD}".split())
 _TAG = re.compile(rf"</?(?:{_NAMES})(?:\s[^<>]*)?/?>", re.IGNORECASE)
 _CLOSED = re.compile(rf"</(?:{_NAMES})>|<(?:br|img|hr)\b[^<>]*>|<p>|<a href", re.IGNORECASE)

@@ -20,9 +20,10 @@ _LONGEST_PARTICLE = 3  # letters: in any language, most words as short as this a
 _FOUR_LETTERS = re.compile(r"\b[a-zß-ÿа-я]{4}\b")
 _ENGLISH_GRAMMAR = 0.25  # of a text's words
 
-# What walls write alike in every language: the web's own words, and a subscription's price.
+# What walls write alike across languages: the web's own words, and a subscription with its price.
 _WALL_SIGN = re.compile(
     r"cookie|javascript|captcha|ad ?block"
+    r"|\bab+on[naei]|\bsu[bs]?scri[bp]|\bassinant|\bprenumer|подпис[кч]|訂[閱戶]|订[阅户]|会員|구독"
     r"|\d[.,]\d\d ?(?:[€$£]|eur|chf|zł|kr)|[€$£] ?\d+[.,]\d\d\b(?! ?[mbt]r?illion)",
     re.IGNORECASE,
 )
@@ -43,7 +44,9 @@ def article_in(page: str, title: str, teaser: str) -> str:
     if len(page) < _LONGEST_WALL:
         lines = _without_closing_wall(lines, given)
     echo = _keys(f"{title} {teaser}")
-    own = "\n".join(line for line in lines if _share(_keys(line), echo) < _ECHO_SHARE)
+    # A wall may also quote the item within a sentence of its own.
+    unquoted = (line.replace(title, "").replace(teaser.rstrip(" .…[]"), "") for line in lines)
+    own = "\n".join(line for line in unquoted if _share(_keys(line), echo) < _ECHO_SHARE)
     found, signs = _keys(own), len(_WALL_SIGN.findall(own[:_LONGEST_WALL]))
     if len(own) >= _LONGEST_WALL and signs < _SIGNS_OF_A_LONG_WALL:
         is_article = bool(found & given)
@@ -61,6 +64,8 @@ def _without_closing_wall(lines: list[str], given: set[str]) -> list[str]:
     end = len(lines)
     while end and len(_keys(lines[end - 1]) & given) < 2:
         end -= 1
+    if end and lines[end - 1].endswith(("…", "...")):
+        return lines[:end]
     signed = (place for place in range(end, len(lines)) if _WALL_SIGN.search(lines[place]))
     return lines[: next(signed, len(lines))]
 

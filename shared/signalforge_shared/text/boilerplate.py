@@ -67,7 +67,8 @@ _WRAPPINGS = [
 ]
 
 _NOT_NEWS = re.compile(
-    rf"""^(?:{credits.LABEL.replace(" ", "[ ]")}|Welcome\ to|Thanks\ for\ reading|Subscribe\b
+    rf"""^(?:{credits.LABEL.replace(" ", "[ ]")}|{credits.BYLINE.replace(" ", "[ ]")}
+         |Welcome\ to|Thanks\ for\ reading|Subscribe\b
          |Follow\ |Click\ here|Share\ this|Listen\ to|Email\ (?:us|our)|Related:|See\ also
          |Also\ read|Source:|Note:|Updated?:
          |Advertisement|Sponsored|Copyright|©|[▲▼↑|])

@@ -20,7 +20,16 @@ _CAPTION = re.compile(
     re.MULTILINE,
 )
 _LABEL = re.compile(LABEL)
-_NAMES_AND_SLASH = re.compile(r"(?:[A-Z][\w’'.-]* ){1,3}/ (?=The [A-Z]|Getty|Photo|Image)")
+_NAME = r"[A-Z][\w’'.-]*"
+BYLINE = rf"(?:{_NAME} ){{2,3}}/ (?:{_NAME} ){{2}}"
+"""A photographer and an outlet, as in "Ida Marsh / Harbour Science "."""
+_NAMES_AND_SLASH = re.compile(rf"(?:{_NAME} ){{1,3}}/ (?=The [A-Z]|Getty|Photo|Image)|{BYLINE}")
+# A library of pictures closes the credit, which follows a caption of a sentence or two, or none.
+_FROM_A_LIBRARY = re.compile(
+    rf"(?:.{{0,300}}?[.!?][”\"’]? )??(?:{_NAME}(?:[ /]{_NAME}){{0,6}}(?: ?/ ?| via ))?"
+    r"(?:Getty Images|Deposit ?[Pp]hotos|Shutterstock|Unsplash|iStock|Pexels|Pixabay|Adobe Stock) "
+    r"(?!Inc\b|Holdings\b)(?=[A-Z](?:[a-z]| )|[“‘])"
+)
 _JOINTS = frozenset({"/", "|", "&", "via", "for", "and", "by", "of", "de", "van", "von"})
 _LAST_NAME = re.compile(
     r"(?:Getty Images|Unsplash|Shutterstock|(?:^|(?<=[/|] )|(?<=for ))The [A-Z]\w+)(?= |$)"
@@ -37,7 +46,7 @@ def find(text: str) -> Iterator[tuple[int, int]]:
     """The start and end of each caption, and of each credit whose end can be told."""
     captions = [each.span() for each in _CAPTION.finditer(text)] if "| " in text else []
     yield from captions
-    if unlabelled := _UNLABELLED.match(text):
+    if unlabelled := _FROM_A_LIBRARY.match(text) or _UNLABELLED.match(text):
         yield unlabelled.span()
     starts = {end for _, end in captions} | {each.start() for each in _LABEL.finditer(text)}
     for start in sorted(starts | ({0} if _NAMES_AND_SLASH.match(text) else set())):

@@ -17,7 +17,7 @@ _PREFIX = re.compile(
       # In "(Mis)understanding" and "(Not) a drill", the brackets hold a part of the sentence.
       | (?:\({_LABEL}\)|\([^()a-z]{{1,8}}\)|\[[^\[\]]{{1,8}}\])
         (?:\s+|(?=[^\x00-\u2fff]))(?=[^\da-z]|[a-z][A-Z])
-      | [（【][^（）【】]{{1,8}}[）】]\s*(?=\D)
+      | (?!（[不非未無无反再]）)[（【][^（）【】]{{1,8}}[）】]\s*(?=\D)
       | 《[^《》]{{1,6}}(?:股|股市|體|組|邊|群|情|盤|貨|路|務|件|技|產|濟|融)》
       | [^《》「，！？\s／]{{1,10}}》
       | [^《》「，！？\s／]{{0,9}}[^\d\s]／""",
@@ -27,7 +27,8 @@ _PREFIX = re.compile(
 # if it has the form of an outlet's name. A feed's own name is cut when the feed is read.
 _OUTLET = rf"""(?:[A-Z][\w.&']*\ ){{1,3}}
                (?:News|Times|Post|Daily|Journal|Herald|Tribune|Gazette|Magazine|Press|Blog)
-             | [A-Z]{{4,5}} | [\w.-]+\.(?:com|org|net) | Reuters | Bloomberg | AP | AFP | BBC | CNN
+             | [\w.-]+\.(?:com|org|net)
+             | Reuters | Bloomberg | AP | AFP | BBC | CNN | CNBC | CNET | ZDNET
              | [{HAN}]{{1,5}}[報报網网社聞闻刊]"""
 _SUFFIX = re.compile(
     rf"""\s*(?:\s\||(?<=[{HAN}\W])[|｜]|\|(?=\s))\s*[^|｜]{{1,30}}$

@@ -39,6 +39,9 @@ def test_sentences_end_where_a_reader_would_end_them(expected):
         f"Illustration: The Courier {NEWS}",
         f"Image: Orbix Energy Systems {NEWS}",
         f"Ida Marsh / The Courier {NEWS}",
+        f"Ida Marsh / Harbour Science {NEWS}",
+        f"A battery on a wall. Deposit Photos {NEWS}",
+        f"Image: Ida Marsh / Magnum Trust / World Press Photo Foundation {NEWS}",
         f"<p>{NEWS}</p>",
         f"{NEWS} Der Beitrag {TITLE} erschien zuerst auf Volt Daily.",
         f"{NEWS}\nLa entrada {TITLE} se publicó primero en Volt Daily.\n",
@@ -70,15 +73,31 @@ def test_chinese_wrapping_is_not_a_statement(text, expected):
         ("Image: Orbix", "Oslo’s No. 1 battery can overheat."),
         ("Image: Orbix", "Owners should unplug the cells."),
         ("Photo by Ida Marsh/Bloomberg via Getty Images", "Getty has sued the maker."),
+        ("A cell on a wall. Ida Marsh/Anadolu via Getty Images", "Orbix Energy is recalling it."),
+        ("Shutterstock", "Owners should unplug the cells."),
     ],
 )
 def test_a_credit_ends_where_the_sentence_begins(credit, news):
     assert [each.text for each in statements.of(TITLE, f"{credit} {news}")] == [news]
 
 
-def test_a_sentence_that_cannot_be_told_from_its_credit_is_left_out():
-    said = statements.of(TITLE, f"Image: Ida Marsh Volt Cells can melt. {NEWS}")
+@pytest.mark.parametrize("credit", ["Image: Ida Marsh", "Ida Marsh / Harbour Science"])
+def test_a_sentence_that_cannot_be_told_from_its_credit_is_left_out(credit):
+    said = statements.of(TITLE, f"{credit} Volt Cells can melt. {NEWS}")
     assert [each.text for each in said] == [NEWS]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Getty Images has sued the maker.",
+        "Getty Images CEO Ida Marsh has resigned.",
+        "Orbix and Getty Images Holdings have agreed to merge.",
+        "Writer / director Ida Marsh has a new film.",
+    ],
+)
+def test_news_of_a_picture_agency_is_no_credit(text):
+    assert [each.text for each in statements.of(TITLE, text)] == [text]
 
 
 @pytest.mark.parametrize(
@@ -97,6 +116,8 @@ def test_a_sentence_may_speak_of_a_tag(text):
         "(AI)ming for a better battery",
         f"{TITLE} - Unplug It Now",
         f"{TITLE} - Ofgem",
+        f"{TITLE} - NATO",
+        "（不）安全的家用電池為何還在賣",
         "Ferries resume on Oslo - Kiel",
         "歐比家用電池開賣 台北 - 東京",
     ],

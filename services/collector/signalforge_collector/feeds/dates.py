@@ -12,6 +12,8 @@ _YEARS = range(1971, 2200)  # earlier is a missing date written as zero
 _PLAIN_ZONE = re.compile(r":\d\d (?:[+-]\d{4}|GMT|UTC?)$")
 # A weekday adds nothing, and some read as a month: "mar" is Tuesday in Spanish.
 _WEEKDAY = re.compile(r"^[^\d,]{1,16},\s*")
+# Go writes a zone's name after its offset, which says all that is needed.
+_NAME_AFTER_OFFSET = re.compile(r"(?<= [+-]\d{4}) [A-Z]{2,5}$")
 _DAY_FIRST = re.compile(r"\d\d?\.\d\d?\.")
 # Where nothing places a feed, IST is India's. The library would take Israel's.
 _LIKELIEST_COUNTRY = "IN"
@@ -26,7 +28,7 @@ def read(
 
     An abbreviation such as CST means what it does in `zone`, or else in one of `countries`.
     """
-    text = text.strip()[:100]
+    text = _NAME_AFTER_OFFSET.sub("", text.strip()[:100])
     try:
         moment = _standard(text) or _loose(text, zone, countries)
         if moment is None:

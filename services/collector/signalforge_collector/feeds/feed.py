@@ -13,4 +13,4 @@ class Feed:
     entries: list[Entry]
     dropped: Counter[str] = field(default_factory=Counter)
     originals: list[dict[str, object]] = field(default_factory=list)
-    """Each XML entry as feedparser gave it, for sources that read a service's own elements."""
+    """Each entry in feedparser's form, with its markup and a service's own elements."""

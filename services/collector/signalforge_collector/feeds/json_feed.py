@@ -33,6 +33,7 @@ def read(text: str, url: str, zone: datetime.tzinfo) -> Feed:
     dropped: Counter[str] = Counter()
     title, language = (str(document.get(key) or "") for key in ("title", "language"))
     countries = zones.countries_of(url, language, title)
+    items = each(_Item, document["items"], dropped)
     entries = [
         Entry(
             external_id=item.id,
@@ -48,6 +49,7 @@ def read(text: str, url: str, zone: datetime.tzinfo) -> Feed:
             lang=item.language or language,
             outlet=url,
         )
-        for item in each(_Item, document["items"], dropped)
+        for item in items
     ]
-    return Feed(markup.title(title), entries, dropped)
+    originals: list[dict[str, object]] = [{"summary": item.content_html} for item in items]
+    return Feed(markup.title(title), entries, dropped, originals)

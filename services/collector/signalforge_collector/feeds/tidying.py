@@ -26,8 +26,8 @@ _REDDIT_SIGNATURE = re.compile(r"submitted by\s+/u/.*", re.DOTALL)
 
 def entries_of(feed: Feed) -> list[Entry]:
     """An entry that is changed keeps its wording as served, by which it is recognised."""
-    texts = footers.removed(feed.entries, feed.title.raw)
     originals = feed.originals or [{}] * len(feed.entries)
+    texts = footers.removed(feed.entries, [*map(_markup_of, originals)], feed.title.raw)
     tidied = []
     for served, text, original in zip(feed.entries, texts, originals, strict=True):
         entry = _without_outlet(served.model_copy(update={"text": text}), feed.title.raw, original)
@@ -37,6 +37,11 @@ def entries_of(feed: Feed) -> list[Entry]:
             entry = entry.model_copy(update={"served": wording})
         tidied.append(entry)
     return tidied
+
+
+def _markup_of(original: Mapping[str, Any]) -> str:
+    bodies = [each.get("value", "") for each in original.get("content", [])]
+    return str(max([*bodies, original.get("summary", "")], key=len))
 
 
 def _without_outlet(entry: Entry, feed_title: str, original: Mapping[str, Any]) -> Entry:
