@@ -30,7 +30,7 @@ async def look_up(source: SourceSettings, url: str, home: Home) -> Found:
     except NotAFeedError as error:
         raise BadInputError(f"{source.label}: {error}") from None
     except mailbox.NoSuchFolderError as error:
-        hint = f" Did you mean {' or '.join(error.nearest)}?" * bool(error.nearest)
+        hint = f" Did you mean {error.nearest}?" * bool(error.nearest)
         raise BadInputError(f"{source.label}: {error}{hint}") from None
     except SourceError as error:
         raise SignalForgeError(

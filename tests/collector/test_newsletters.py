@@ -64,6 +64,8 @@ async def read(body, web=None, **options):
         '<a href="{url}"><h2>{title}</h2><p>{blurb}</p></a>',
         '<h2>1. {title}</h2><p>{blurb}</p><p><a href="{url}"><b>Read the full story</b></a> →</p>',
         '<h2>Ports</h2><div style="font-weight:700">{title}</div><p>{linked}</p>',
+        '<p><a href="{url}">{title}</a> {blurb}</p>',
+        '<h3>{title}</h3><p>{blurb} <a href="{url}">Read more</a> →</p>',
     ],
 )
 async def test_a_digest_becomes_its_stories(layout):
@@ -72,7 +74,23 @@ async def test_a_digest_becomes_its_stories(layout):
 
 @pytest.mark.parametrize(
     "layout",
-    ["{title}\n{url}\n{blurb}", "* {title} <{url}>\n\n{blurb}", "{title}\n\n{blurb}\n\n{url}"],
+    [
+        '<ul><li>{title}. {blurb} <a href="{url}">Link</a></li></ul>',
+        '<p>{title}. {blurb} (<a href="{url}">Courier</a>)</p>',
+    ],
+)
+async def test_a_story_without_a_title_takes_its_first_sentence(layout):
+    assert await read(TOP + "".join(laid_out(layout, STORIES[:2])) + BOTTOM) == STORIES[:2]
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "{title}\n{url}\n{blurb}",
+        "* {title} <{url}>\n\n{blurb}",
+        "{title}\n\n{blurb}\n\n{url}",
+        "* [{title}]({url}) - {blurb}",
+    ],
 )
 async def test_a_digest_in_plain_text_does_too(layout):
     parts = ["Good morning.", *laid_out(layout), "-----\nTo unsubscribe, go to https://b.example/u"]
@@ -97,6 +115,9 @@ async def test_a_chinese_digest_in_big5_is_read():
         "<div><p>A message from our sponsor</p><p>{blurb}</p><a href='{url}'>Start today</a></div>",
         "<p>This issue is brought to you by <a href='{url}'>Acme</a>, the cloud for people who ship.</p>",
         "<p>Presented by Acme</p>",
+        f'<div class="block sponsor-slot">{FLAT}</div>',
+        FLAT.replace("</a>", "</a> <span>Sponsor</span>"),
+        "<p>Thanks to our sponsor Acme for this issue. <a href='{url}'>{blurb}</a></p>",
     ],
 )
 async def test_a_sponsor_is_removed_and_its_neighbours_are_not(advert):

@@ -56,6 +56,12 @@ ARTICLE = (
         '<h2><a href="{url}">{title}</a></h2><p>March {day}, 2031</p><p>{blurb}</p>',
         '<li>2031年3月{day}日 <a href="{url}">{title}</a> – {blurb}</li>',
         '<tr><td>2031-03-0{day}</td><td><a href="{url}">{title}</a></td><td>{blurb}</td></tr>',
+        '<p>March {day}, 2031</p><h3><a href="{url}">{title}</a></h3><p>{blurb}</p>',
+        '<dt>2031-03-0{day}</dt><dd><a href="{url}">{title}</a><p>{blurb}</p></dd>',
+        '<li><i>120-03-0{day}</i><a href="{url}">{title}</a><p>{blurb}</p></li>',
+        '<li><i>{day}. März 2031</i><a href="{url}">{title}</a><p>{blurb}</p></li>',
+        '<div><meta itemprop="datePublished" content="2031-03-0{day}"><a href="{url}">{title}</a>'
+        "<p>{blurb}</p></div>",
     ],
 )
 def test_a_list_of_articles_is_found_among_the_menus(layout):
@@ -96,6 +102,8 @@ def test_an_ordinary_page_lists_nothing(body):
         "<h3>Fixed</h3><ul><li>{blurb}</li></ul>",
         '<section id="v{day}"><time>March {day}, 2031</time><div><h3>2.{day}.0<a href="#v{day}">¶'
         "</a></h3></div><div><h4>Fixed</h4><p>{blurb}</p></div></section>",
+        '<details id="v{day}"><summary>2.{day}.0 (2031-03-0{day})</summary><h4>Fixed</h4>{blurb}'
+        "</details>",
     ],
 )
 def test_a_changelog_becomes_its_releases_under_the_projects_name(layout):
@@ -132,8 +140,23 @@ def test_a_selector_picks_the_boxes_the_headings_or_the_links(selector):
     assert [entry.title.raw for entry in found.entries] == ["Sold", "Renamed"]
 
 
-FRAGMENTS = [cards(ARTICLE), "<div>", "</div>", "<h2>", "</h2>", "1.2.0", "2031-02-30", "<!-- x -->"]
-FRAGMENTS += ['<a href="/a/1"><img></a>', '<a href="/a/2"></a>', '<a href="http://[">', "<a>", "<nav>"]
+FRAGMENTS = [
+    cards(ARTICLE),
+    "<div>",
+    "</div>",
+    "<h2>",
+    "</h2>",
+    "1.2.0",
+    "2031-02-30",
+    "<!-- x -->",
+]
+FRAGMENTS += [
+    '<a href="/a/1"><img></a>',
+    '<a href="/a/2"></a>',
+    '<a href="http://[">',
+    "<a>",
+    "<nav>",
+]
 FRAGMENTS += ['<html role="banner">', "<time>", "<?php ?>", "\0", BLURB]
 
 

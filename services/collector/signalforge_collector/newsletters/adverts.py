@@ -4,6 +4,8 @@ import itertools
 import re
 from collections.abc import Sequence
 
+from lxml.html import HtmlElement
+
 from signalforge_collector.newsletters.blocks import Block
 
 _LABEL = (
@@ -31,11 +33,18 @@ _SIGNATURE = re.compile(r"(?:[A-Z\d]\S* ){1,3}(?:sponsor|SPONSOR)")
 # A label within the advertisement's own title or paragraph.
 _TAG = re.compile(
     rf"[(\[（【](?:{_LABEL})[)\]）】]|^\W*(?:{_LABEL})\s?(?:[:：|｜]|[-–—] )"
-    rf"|^\W*{_THIS_ISSUE}(?:sponsored|brought to you) by\b|^本期.{{0,12}}由.{{1,30}}[贊赞]助",
+    rf"|^\W*{_THIS_ISSUE}(?:sponsored|brought to you) by\b|^本期.{{0,12}}由.{{1,30}}[贊赞]助"
+    rf"|\bthank(?:s| you)(?: to|,)? {_WHOSE} sponsors?\b|\bthanks? .{{1,40}} for sponsoring\b"
+    rf"|^\W*{_WHOSE} sponsor(?: this week| today)?(?: is\b|:)",
     re.IGNORECASE,
+)
+# The name that a template gives to an advertisement's box.
+_BOX_NAME = re.compile(
+    r"(?:^|[\s_-])(?:sponsor(?:ed|ship)?|advert(?:isement)?|ad)(?:$|[\s_-])", re.I
 )
 _MOST_BLOCKS = 5
 _LARGEST_BOX = 1500  # characters
+_FARTHEST = 20  # blocks
 
 
 def removed(blocks: Sequence[Block]) -> tuple[list[Block], int]:
@@ -52,6 +61,8 @@ def removed(blocks: Sequence[Block]) -> tuple[list[Block], int]:
 def _labelled_at(blocks: Sequence[Block], at: int) -> list[int]:
     """The places of the advertisement that this block labels, if it does."""
     block = blocks[at]
+    if named := _named_box(blocks, at):
+        return named
     if _HEADING.fullmatch(block.text):
         return [at, *(_box(blocks, at) or _run(blocks, at + 1))]
     if credit := _CREDIT.fullmatch(block.text):
@@ -60,8 +71,21 @@ def _labelled_at(blocks: Sequence[Block], at: int) -> list[int]:
     if _SIGNATURE.fullmatch(block.text) and not block.title_url:
         titles = (n for n in reversed(range(max(at - _MOST_BLOCKS, 0), at)) if blocks[n].title)
         return list(range(next(titles, at), at + 1))
-    if _TAG.search(block.text) or any(link.sponsored for link in block.links):
+    has_badge = block.title and _HEADING.fullmatch(_beside_the_link(block))
+    if has_badge or _TAG.search(block.text) or any(link.sponsored for link in block.links):
         return _run(blocks, at) if block.title else [at]
+    return []
+
+
+def _beside_the_link(block: Block) -> str:
+    return block.text.replace(block.links[0].text, "", 1) if block.links else ""
+
+
+def _named_box(blocks: Sequence[Block], at: int) -> list[int]:
+    for box in blocks[at].boxes:
+        if _BOX_NAME.search(f"{box.get('class', '')} {box.get('id', '')}"):
+            inside = _inside(blocks, at, box)
+            return inside if _is_one_entry(blocks, inside) else []
     return []
 
 
@@ -73,13 +97,27 @@ def _mention(name: str, blocks: Sequence[Block]) -> bool:
 def _box(blocks: Sequence[Block], at: int) -> list[int]:
     """The blocks in the smallest box around a label, if that box holds no more than one entry."""
     for box in blocks[at].boxes:
-        inside = [n for n, block in enumerate(blocks) if box in block.boxes]
-        if len(inside) > 1:
-            entries = {blocks[n].title_url for n in inside if n != at} - {""}
-            size = sum(len(blocks[n].text) for n in inside)
-            is_small = size < min(_LARGEST_BOX, sum(len(block.text) for block in blocks) / 2)
-            return inside if len(entries) <= 1 and is_small else []
+        if len(inside := _inside(blocks, at, box)) > 1:
+            return inside if _is_one_entry(blocks, inside) else []
     return []
+
+
+def _inside(blocks: Sequence[Block], at: int, box: HtmlElement) -> list[int]:
+    """The blocks in a box around this one, as far as an advertisement could reach."""
+    near = range(max(at - _FARTHEST, 0), min(at + _FARTHEST, len(blocks)))
+    return [n for n in near if box in blocks[n].boxes]
+
+
+def _is_one_entry(blocks: Sequence[Block], places: list[int]) -> bool:
+    if len({blocks[n].title_url for n in places if not _is_label(blocks[n])} - {""}) > 1:
+        return False
+    size = sum(len(blocks[n].text) for n in places)
+    is_small = size < _LARGEST_BOX and len(places) < _FARTHEST
+    return is_small and size < sum(len(block.text) for block in blocks) / 2
+
+
+def _is_label(block: Block) -> bool:
+    return bool(_HEADING.fullmatch(block.text) or _CREDIT.fullmatch(block.text))
 
 
 def _run(blocks: Sequence[Block], start: int) -> list[int]:

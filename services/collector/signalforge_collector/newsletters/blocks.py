@@ -4,10 +4,12 @@ import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from functools import cache
 
 import lxml.etree
 import lxml.html
 from lxml.html import HtmlElement
+from markdown_it import MarkdownIt
 
 from signalforge_shared import addresses
 from signalforge_shared.untrusted import printable
@@ -22,11 +24,14 @@ _BOLD = re.compile(r"font-weight\s*:\s*(?:bold|[6-9]00)", re.IGNORECASE)
 _PADDING = re.compile("[\u00ad\u034f\u200b\ufeff]|(?<!\\w)\u200c")
 _BULLET = re.compile(r"\W*(?:\d{1,2}[.)、]\s*(?=\D|$))?\W*")
 _SEPARATOR = re.compile(r"\s*(?:[-–:|]\s|[—：｜])\s*|\s*(?=[(\[（])")
+_NEW_SENTENCE = re.compile(r"[“\"]?[A-Z][a-z ]")
+_WORDS_OF_A_HEADLINE = 4
 _SHORTEST_TITLE = 12  # bytes, so that a Chinese character counts for three letters
 _LONGEST_TITLE = 200
 
 _ADDRESS = re.compile(r"[<(\[]? ?(https?://[^\s<>]*[^\s<>.,)\]]) ?[>)\]]?")
 _FOOTNOTE = re.compile(r"^\[(\d+)\]:? (https?://\S+)$", re.MULTILINE)
+_MARKDOWN_LINK = re.compile(r"\]\(https?://")
 _RULE = re.compile(r"[-=_*~─ ]{3,}")
 
 
@@ -83,6 +88,8 @@ def of_html(html: str) -> list[Block]:
 def of_text(text: str) -> list[Block]:
     """Plain text has no markup, so a title is a short line that an address or a blank follows."""
     text = printable(text)
+    if _MARKDOWN_LINK.search(text):
+        return of_html(_markdown().render(text))
     notes = dict(_FOOTNOTE.findall(text))
     text = re.sub(r"\[(\d+)\]", lambda mark: notes.get(mark[1], mark[0]), _FOOTNOTE.sub("", text))
     blocks = []
@@ -93,6 +100,11 @@ def of_text(text: str) -> list[Block]:
         if lines := [line for line in lines if not _RULE.fullmatch(line)]:
             blocks.append(_paragraph(lines))
     return blocks
+
+
+@cache
+def _markdown() -> MarkdownIt:
+    return MarkdownIt("commonmark", {"html": False})
 
 
 def _paragraph(lines: list[str]) -> Block:
@@ -151,7 +163,12 @@ def _block(pieces: list[_Piece]) -> Block:
     else:
         opening = list(itertools.takewhile(lambda p: p.link is first.link is not None, said))
     title, rest = _without_bullet(_text(opening)), _text(said[len(opening) :])
-    stands_apart = not rest or _SEPARATOR.match(f"{rest} ") or title.endswith((*".:?!。：",))
+    stands_apart = (
+        not rest
+        or _SEPARATOR.match(f"{rest} ")
+        or title.endswith((*".:?!。：",))
+        or (len(title.split()) >= _WORDS_OF_A_HEADLINE and _NEW_SENTENCE.match(rest))
+    )
     if not (
         stands_apart and (_fits_a_title(title) or (first.bold and len(title) < _SHORTEST_TITLE))
     ):

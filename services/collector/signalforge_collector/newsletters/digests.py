@@ -6,11 +6,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from signalforge_collector.newsletters.blocks import Block
+from signalforge_shared.text import sentences
 
 _FEWEST_STORIES = 2
 _FEWEST_SECTIONS = 3  # if only links within their text show them to be stories
 _LONGEST_BLURB = 900  # characters
 _LONGEST_BUTTON = 30
+_BEFORE_A_POINTER = re.compile(r"(.*\w.?[.!?。！？][”\"」]?)[\s(\[（|–—-]*")
 _READING_TIME = re.compile(r"\s*\(\d+[- ]min(?:ute)?s?(?: \w+)?\)$", re.IGNORECASE)
 
 
@@ -22,6 +24,8 @@ class Story:
     paragraphs: list[str] = field(default_factory=list)
     cited: list[str] = field(default_factory=list)
     """The links within its paragraphs."""
+    is_note: bool = False
+    """It had no title, and its first sentence stands for one."""
 
     @property
     def link(self) -> str:
@@ -61,12 +65,40 @@ def _sections(blocks: Sequence[Block]) -> list[Story]:
         elif block.title and not (last.url and block.title_url == last.url):
             title = _READING_TIME.sub("", block.title).rstrip(":：")
             sections.append(Story(title, block.title_url))
-            _add(block.after_title, block, sections[-1])
-        elif block.in_list and len(block.links) == 1 and not (last.title and last.paragraphs):
-            sections.append(Story(block.text, block.links[0].url))
+            _add(_without_pointer(block, block.after_title), block, sections[-1])
+        elif _is_a_note(block, last):
+            title, *rest = [
+                each.text for each in sentences.split(_without_pointer(block, block.text))
+            ]
+            paragraphs = [" ".join(rest)] if rest else []
+            sections.append(
+                Story(title.rstrip(".。"), block.links[0].url, paragraphs, is_note=True)
+            )
         else:
-            _add(block.text, block, last)
+            _add(_without_pointer(block, block.text), block, last)
     return sections
+
+
+def _is_a_note(block: Block, above: Story) -> bool:
+    """A story without a title: a point in a list, or a paragraph that closes with its source."""
+    if len(block.links) != 1 or not re.search(r"\w", block.text):
+        return False
+    if block.in_list:
+        is_in_a_story = above.title and above.paragraphs and (above.url or above.cited)
+        return above.is_note or not is_in_a_story
+    is_its_blurb = above.title and not (above.paragraphs or above.is_note)
+    is_elsewhere = block.links[0].url != above.url and (above.is_note or not above.url)
+    return not is_its_blurb and is_elsewhere and _without_pointer(block, block.text) != block.text
+
+
+def _without_pointer(block: Block, text: str) -> str:
+    """Without a link such as "Read more" or "(Courier)" that follows its last sentence."""
+    label = block.links[-1].text if block.links else ""
+    if not 0 < len(label) < _LONGEST_BUTTON:
+        return text
+    before, _, after = text.rpartition(label)
+    said = _BEFORE_A_POINTER.fullmatch(before)
+    return said[1] if said and not re.search(r"[\w.。]", after) else text
 
 
 def _add(text: str, block: Block, story: Story) -> None:

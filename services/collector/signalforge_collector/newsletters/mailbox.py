@@ -24,7 +24,7 @@ _DAY = datetime.timedelta(days=1)  # a server searches by its own calendar day
 class NoSuchFolderError(SourceError):
     """The message names no other folder, since a brief repeats it."""
 
-    def __init__(self, nearest: list[str]) -> None:
+    def __init__(self, nearest: str | None) -> None:
         super().__init__("The mailbox has no such folder.")
         self.nearest = nearest
 
@@ -119,7 +119,8 @@ def _open(client: IMAPClient, folder: str) -> int:
         names = [name for *_, name in client.list_folders()]
         if folder in names:
             raise
-        raise NoSuchFolderError(difflib.get_close_matches(folder, names, cutoff=0.4)) from None
+        near = difflib.get_close_matches(folder, names, n=1, cutoff=0.4)
+        raise NoSuchFolderError(next(iter(near), None)) from None
 
 
 @contextlib.contextmanager

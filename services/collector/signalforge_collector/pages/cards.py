@@ -2,6 +2,7 @@
 
 import datetime
 import itertools
+import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -17,6 +18,10 @@ from signalforge_shared.text import dates
 HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 
 _LABEL = 30  # characters: as much as a category or a byline has, and less than a sentence
+# Taiwan's public bodies write 2026-12-25 as 115-12-25.
+_YEAR_OF_THE_REPUBLIC = re.compile(r"(?<![\w./-])(1[0-4]\d)[-/](\d\d?)[-/](\d\d?)(?![\w./-])")
+_REPUBLIC_BEGINS = 1911
+_IN_ANY_LANGUAGE = re.compile(r"\b\d\d?\.? (?:de )?[^\W\d]{3,}\.? (?:de )?20\d\d\b")
 
 
 @dataclass(frozen=True)
@@ -36,14 +41,11 @@ class Card:
     def published(self, zone: datetime.tzinfo) -> datetime.datetime | None:
         """A date within a sentence is what the entry is about, and not when it was written."""
         stated = [time.get("datetime") or text_of(time) for time in self.find("time")]
+        stated += [
+            each.get("content", "") for each in self.find("meta") if _is_publication_date(each)
+        ]
         pieces = (piece for part in self.parts for piece in (*part.itertext(), part.tail or ""))
-        written = (
-            f"{date.year}-{date.month:02}-{date.day:02}"
-            for piece in pieces
-            if 0 < len(piece.strip()) < 3 * _LABEL and len(undated(piece)) < _LABEL
-            for date in dates.find(piece)
-            if date.year and date.month and date.day
-        )
+        written = filter(None, map(_date_in, pieces))
         read = (feed_dates.read(text, zone) for text in itertools.chain(stated, written))
         return next(filter(None, read), None)
 
@@ -74,7 +76,42 @@ def around(marks: Sequence[HtmlElement]) -> list[Card]:
                     break
                 parts.append(sibling)
         cards.append(Card(mark, parts))
-    return cards
+    return _with_dates_above(cards, marks_within)
+
+
+def _with_dates_above(cards: list[Card], marks_within: Counter[HtmlElement]) -> list[Card]:
+    """If every entry has a date before it, even the first, that date is its own."""
+    above = []
+    for card in cards:
+        previous = card.parts[0].getprevious()
+        if previous is None or marks_within[previous]:
+            return cards
+        if len(said := text_of(previous)) >= _LABEL or not _date_in(said):
+            return cards
+        above.append(previous)
+    taken = set(above)
+    return [
+        Card(card.mark, [*(part for part in card.parts if part not in taken), date])
+        for card, date in zip(cards, above, strict=True)
+    ]
+
+
+def _date_in(label: str) -> str:
+    """The whole date in a short text that says little else, for the feeds' reader of dates."""
+    label = label.strip()
+    if not 0 < len(label) < 3 * _LABEL or len(undated(label)) >= _LABEL:
+        return ""
+    if taiwanese := _YEAR_OF_THE_REPUBLIC.search(label):
+        year, month, day = map(int, taiwanese.groups())
+        return f"{year + _REPUBLIC_BEGINS}-{month:02}-{day:02}"
+    for date in dates.find(label):
+        if date.year and date.month and date.day:
+            return f"{date.year}-{date.month:02}-{date.day:02}"
+    return found.group() if (found := _IN_ANY_LANGUAGE.search(label)) else ""
+
+
+def _is_publication_date(meta: HtmlElement) -> bool:
+    return meta.get("itemprop") == "datePublished"
 
 
 def text_of(element: HtmlElement) -> str:

@@ -87,7 +87,8 @@ def _title(card: Card, link: HtmlElement) -> str:
 
 def _layout(link: HtmlElement) -> tuple[str, ...]:
     style = re.sub(r"\d", "", link.get("class", "")).split()[:1]
-    return (*style, *(str(ancestor.tag) for ancestor in link.iterancestors()))
+    role = link.get("itemprop", "")
+    return (*style, role, *(str(ancestor.tag) for ancestor in link.iterancestors()))
 
 
 def _shape(url: str) -> tuple[str, str, int] | None:

@@ -24,7 +24,7 @@ Way = Literal["selector", "structured data", "headings", "links", "sitemap"]
 _LARGEST_PAGE = 5_000_000
 _MOST_ENTRIES = 200
 _FURNITURE = (
-    "//script | //style | //template | //svg | //comment() | //nav | //aside"
+    "//script | //style | //template | //svg | //nav | //aside"
     " | //*[@role='navigation' or @role='banner' or @role='contentinfo']"
     " | //*[self::header or self::footer][not(ancestor::article | ancestor::section | ancestor::main)]"
 )
@@ -73,8 +73,9 @@ def parse(page: Reply) -> HtmlElement:
     if len(page.body) > _LARGEST_PAGE:
         raise SourceError(f"The page is larger than {_LARGEST_PAGE / 1e6:g} MB.")
     text = decoding.decode(page.body, page.headers.get("content-type", ""))
+    parser = lxml.html.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True)
     try:
-        return lxml.html.document_fromstring(text.encode(), lxml.html.HTMLParser(encoding="utf-8"))
+        return lxml.html.document_fromstring(text.encode(), parser)
     except lxml.etree.ParserError:
         raise SourceError("The page is empty.") from None
 

@@ -16,7 +16,7 @@ _RELEASE = re.compile(r"(?:\S+ ){0,2}\[?v?\d+(?:\.\d+)+\S*(?: \S+){0,2}", re.IGN
 
 def of_releases(root: HtmlElement, url: str, site: str, zone: datetime.tzinfo) -> list[Entry]:
     """The sections whose headings are versions or days."""
-    for level in HEADINGS:
+    for level in (*HEADINGS, "summary", "dt"):
         found = [card for card in cards.around([*root.iter(level)]) if len(card.lines) > 1]
         releases = [card for card in found if is_release(cards.text_of(card.mark))]
         if releases and len(releases) * 2 >= len(found) and not _are_numbered(releases):
