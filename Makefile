@@ -13,6 +13,7 @@ run: setup
 
 test: lint
 	$(BIN)/python -m tests.support.tools chromium
+	$(BIN)/python -m tests.support.tools dovecot
 	$(BIN)/python -m compileall -q cli lab services shared
 	$(BIN)/pytest -n 2 --dist loadfile
 

@@ -1,6 +1,6 @@
 """Finds Node, Chromium and Dovecot, or gets them.
 
-`python -m tests.support.tools node` prints Node's folder.
+`python -m tests.support.tools node` prints Node's folder. `chromium` and `dovecot` get those.
 """
 
 import os
@@ -57,4 +57,5 @@ def _install_from_debian(*arguments):
 
 
 if __name__ == "__main__":
-    print(node()) if sys.argv[1] == "node" else install_chromium()
+    if found := {"node": node, "chromium": install_chromium, "dovecot": dovecot}[sys.argv[1]]():
+        print(found)
