@@ -1,0 +1,98 @@
+"""Quoted words must be the source's, and whoever is said to speak must speak there."""
+
+import re
+from collections.abc import Iterator
+
+from signalforge_shared.rules.meaning.comparison import Comparison, Problem, has_chinese, word_class
+from signalforge_shared.text import words
+
+_QUOTED = re.compile(
+    r"“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|『([^』]+)』"
+    r"|(?<![\w'’])[‘']((?:[^'’]|(?<=\w)['’](?=\w))+)['’](?!\w)"
+)
+_ELLIPSIS = re.compile(r"…|\.\.\.|\[[^\]]*\]")
+# Chinese puts names and terms in quotation marks too, and those are short.
+_LONGEST_CHINESE_TERM = 7
+_SHOWN = 40
+_WORDS_OF_A_SUBJECT = 3
+_NEAR_BEFORE = 5  # words, as in "according to a filing by Orbix"
+_NEAR_AFTER = 9  # words, as in "Mara Voss, the chief executive of Orbix, said"
+
+REPORTING = word_class(
+    r"sa(?:ys?|id|ying)|t(?:ells?|old|elling)|according|per|wr(?:ites?|ote)|spoke\w*|speak\w*"
+    r"|(?:report|claim|warn|confirm|admit|insist|add|explain|reveal|call|suggest|vow|predict|post"
+    r"|assert|contend|maintain|ask|tweet|express|comment|respond|recommend|show|find|think)"
+    r"(?:s|\w?ed|\w?ing)?|(?:announc|declar|stat|argu|not|urg|accus|alleg|promis|pledg|describ"
+    r"|acknowledg|believ|estimat|disclos|critici[sz]|advis)(?:es?|ed|ing|ements?)|den(?:y|ies|ied)"
+    r"|found|reportedly",
+    "表示|指出|[說稱]|宣[布佈]|強調|認為|透露|告訴|警告|證實|坦[言承]|回應|報導|根據|呼籲|批評|公[布告]",
+)
+_VERB = (
+    r"(?:sa(?:ys?|id)|t(?:ells|old)|(?:declar|argu|stat)ed|(?:admit|insist|claim|warn)(?:s|t?ed))"
+)
+_SPEAKER = re.compile(
+    rf"\b(?P<before>[A-Za-z][\w-]+)(?: (?:has|have|had|also|itself))* {_VERB}\b(?! to\b)"
+    r"|[Aa]ccording to (?:(?:the|an?|its) )?(?:[\w'’.-]+ ){0,3}?(?P<after>[\w-]+)(?=[,.]|$)"
+)
+# These stand for a speaker who is named elsewhere.
+_STAND_INS = word_class("he|she|they|it|company|firm|group|agency|spokes\\w+")
+# One office goes by many names, so a source that has any of these vouches for all.
+_OFFICES = word_class(
+    r"ceo|executive|chief|boss|head|(?:co-?)?founder|chair\w*|president|premier|minister|governor"
+    r"|mayor|director|leader|manager|coach|judge|lawyer|attorney|spokes\w+|official|secretary"
+)
+
+
+def problems(compared: Comparison) -> Iterator[Problem]:
+    yield from misquotations(compared.sentence, compared.source)
+    if compared.is_translated:
+        return
+    for match in _SPEAKER.finditer(compared.sentence):
+        speaker = match["before"] or match["after"]
+        if not _may_have_spoken(speaker, compared.source):
+            yield "invented_speech", f'In the source, "{speaker[:_SHOWN]}" does not say this.'
+
+
+def misquotations(text: str, source: str) -> Iterator[Problem]:
+    for match in _QUOTED.finditer(text):
+        quoted = match[match.lastindex or 0]
+        if not _is_from(quoted, source, in_chinese=has_chinese(text)):
+            yield (
+                "misquoted",
+                f'The source does not have the words "{quoted[:_SHOWN]}". Quote it exactly, or '
+                "use no quotation marks.",
+            )
+
+
+def _is_from(quoted: str, source: str, *, in_chinese: bool) -> bool:
+    letters = _letters(source)
+    if all(_letters(part) in letters for part in _ELLIPSIS.split(quoted)):
+        return True
+    if in_chinese == has_chinese(source):
+        return False
+    # A translation cannot be compared, but there must be something quoted for it to translate.
+    return (in_chinese and len(quoted) <= _LONGEST_CHINESE_TERM) or bool(_QUOTED.search(source))
+
+
+def _letters(text: str) -> str:
+    return "".join(filter(str.isalnum, text.casefold()))
+
+
+def _may_have_spoken(speaker: str, source: str) -> bool:
+    if speaker.islower():  # a company may be called the chipmaker, so only offices are looked for
+        return not _OFFICES.fullmatch(speaker) or bool(_OFFICES.search(source))
+    mentions = list(re.finditer(rf"(?<![A-Za-z]){re.escape(speaker)}(?![a-z])", source))
+    if not mentions or words.is_ordinary(speaker):
+        return True  # an unknown name is for the rule on names
+    # A title's subject is mostly the one who announced the news.
+    is_subject = len(source[: mentions[0].start()].split()) < _WORDS_OF_A_SUBJECT
+    return is_subject or any(map(speaks, (*mentions, *_STAND_INS.finditer(source))))
+
+
+def speaks(mention: re.Match[str]) -> bool:
+    """Whether a word of speech goes with this mention: just before it, or soon after."""
+    text = mention.string
+    before = re.split(r"[\n;]|[a-z]\.\s", text[: mention.start()])[-1].split()[-_NEAR_BEFORE:]
+    after = re.split(r"[\n;]|(?<=[a-z])\.\s", text[mention.end() :], maxsplit=1)[0]
+    near = " ".join([*before, *after.split()[:_NEAR_AFTER]])
+    return after.startswith(":") or bool(REPORTING.search(near))
