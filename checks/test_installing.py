@@ -72,6 +72,7 @@ def test_compose_gives_each_container_only_what_is_its_own(compose):
 
     assert holders("ANTHROPIC_API_KEY") == {"curator", "editor"}
     assert holders("FRED_API_KEY") == holders("TAVILY_API_KEY") == {"collector"}
+    assert holders("IMAP_PASSWORD") == {"collector"}
     assert holders("SMTP_PASSWORD") == {"notifier"}
     ports = {name: each["ports"][0]["host_ip"] for name, each in compose.items() if "ports" in each}
     assert ports == {"reader": "127.0.0.1"}

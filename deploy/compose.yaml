@@ -116,6 +116,7 @@ services:
     command: [python, -m, signalforge_collector]
     environment:
       <<: *told
+      IMAP_PASSWORD: ${IMAP_PASSWORD:-}
       MINIFLUX_API_KEY: ${MINIFLUX_API_KEY:-}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
       SEMANTIC_SCHOLAR_API_KEY: ${SEMANTIC_SCHOLAR_API_KEY:-}
