@@ -70,7 +70,7 @@ def test_compose_gives_each_container_only_what_is_its_own(compose):
     def holders(variable):
         return {name for name, each in compose.items() if variable in each.get("environment", {})}
 
-    assert holders("ANTHROPIC_API_KEY") == {"curator", "editor"}
+    assert holders("ANTHROPIC_API_KEY") == holders("OPENAI_API_KEY") == {"curator", "editor"}
     assert holders("FRED_API_KEY") == holders("TAVILY_API_KEY") == {"collector"}
     assert holders("SMTP_PASSWORD") == {"notifier"}
     ports = {name: each["ports"][0]["host_ip"] for name, each in compose.items() if "ports" in each}

@@ -22,6 +22,7 @@ x-told: &told
 
 x-model-keys: &model-keys
   ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+  OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   MODEL_API_KEY: ${MODEL_API_KEY:-}
 
 x-probe: &probe

@@ -22,7 +22,8 @@ _numbers = itertools.count()
 
 def pytest_configure():
     for name in list(os.environ):
-        if name.startswith("ANTHROPIC_") or name in ("SIGNALFORGE_HOME", "SIGNALFORGE_CONFIG"):
+        is_a_makers = name.startswith(("ANTHROPIC_", "OPENAI_"))
+        if is_a_makers or name in ("SIGNALFORGE_HOME", "SIGNALFORGE_CONFIG"):
             del os.environ[name]
 
 

@@ -27,9 +27,9 @@ def problems(sentence: str, place: PlacedFact, fact: Fact, source: Reading) -> I
     if _bound(sentence, place.start) * _bound(source.wording, start) < 0:
         yield "changed_bound", f'The source has "{number}" as the opposite limit.'
     # A currency, percent sign or symbol is part of the fact, and is filled in with it.
-    if not any(each.unit for each in quantities.find(number)):
-        if not _counts_alike(sentence, place.end, fact, source, end):
-            yield "changed_unit", f'In the source, "{number}" counts something else.'
+    has_own_unit = any(each.unit for each in quantities.find(number))
+    if not has_own_unit and not _counts_alike(sentence, place.end, fact, source, end):
+        yield "changed_unit", f'In the source, "{number}" counts something else.'
 
 
 def _bound(text: str, start: int) -> int:
