@@ -23,7 +23,7 @@ from tests.support.pipeline import WORDS_ONLY
 
 ROOT = Path(__file__).parents[1]
 WITH_UV = os.environ | {"PATH": f"{Path(sys.executable).parent}:{os.environ['PATH']}"}
-SERVICES = ("collector", "curator", "editor", "validator", "reader")
+SERVICES = ("collector", "curator", "editor", "validator", "reader", "owner")
 
 pytestmark = pytest.mark.timeout(900)
 
@@ -75,7 +75,7 @@ def test_compose_gives_each_container_only_what_is_its_own(compose):
     assert holders("IMAP_PASSWORD") == {"collector"}
     assert holders("SMTP_PASSWORD") == {"notifier"}
     ports = {name: each["ports"][0]["host_ip"] for name, each in compose.items() if "ports" in each}
-    assert ports == {"reader": "127.0.0.1"}
+    assert ports == {"reader": "127.0.0.1", "owner": "127.0.0.1"}
     for name in (*SERVICES, "notifier"):
         mounted = {volume["source"] for volume in compose[name]["volumes"]}
         assert mounted - {"config", "cache"} == {f"secrets-{name}"}
@@ -107,6 +107,7 @@ def test_services_installed_as_their_images_are_publish_a_brief(compose, server,
         "nats://nats:4222": f"nats://127.0.0.1:{nats_port}",
         "0.0.0.0": "127.0.0.1",
         "8420": str(reader_port),
+        "8421": str(free_port()),
     }
 
     def container(name, command=None):

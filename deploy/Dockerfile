@@ -11,7 +11,8 @@ FROM base
 # A new volume takes its owner from the folder that it is mounted on.
 RUN useradd --uid 10001 --no-create-home signalforge \
     && for folder in state config cache nats secrets/postgres secrets/nats secrets/collector \
-        secrets/curator secrets/editor secrets/validator secrets/reader secrets/notifier; do \
+        secrets/curator secrets/editor secrets/validator secrets/reader secrets/notifier \
+        secrets/owner; do \
         install --directory --owner 10001 "/srv/$folder"; \
     done
 COPY --from=build /opt/signalforge /opt/signalforge

@@ -60,6 +60,7 @@ services:
       - secrets-validator:/srv/secrets/validator
       - secrets-reader:/srv/secrets/reader
       - secrets-notifier:/srv/secrets/notifier
+      - secrets-owner:/srv/secrets/owner
 
   postgres:
     <<: *locked
@@ -129,7 +130,8 @@ services:
       COINGECKO_API_KEY: ${COINGECKO_API_KEY:-}
       TAVILY_API_KEY: ${TAVILY_API_KEY:-}
       EXA_API_KEY: ${EXA_API_KEY:-}
-    volumes: ["config:/srv/config:ro", "secrets-collector:/run/secrets:ro"]
+    # It writes the sources and interests that the owner sets in the page.
+    volumes: ["config:/srv/config", "secrets-collector:/run/secrets:ro"]
     networks: [inside, outside]
     healthcheck:
       <<: *probe
@@ -181,12 +183,29 @@ services:
       SIGNALFORGE_READER_HOST: 0.0.0.0
       SIGNALFORGE_READER_PORT: "8420"
       SIGNALFORGE_READER_BEHIND_LOOPBACK: "true"
+      SIGNALFORGE_OWNER_PORT: ${SIGNALFORGE_OWNER_PORT:-8421}
     volumes: ["config:/srv/config:ro", "secrets-reader:/run/secrets:ro"]
     networks: [inside, outside]
     ports: ["127.0.0.1:${SIGNALFORGE_PORT:-8420}:8420"]
     healthcheck:
       <<: *probe
       test: [CMD, python, -c, "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"SIGNALFORGE_READER_PORT\"]}/healthz')"]
+
+  owner:
+    <<: *service
+    build: { context: ., dockerfile: deploy/Dockerfile, args: { SERVICE: owner } }
+    command: [python, -m, signalforge_owner]
+    environment:
+      <<: *told
+      SIGNALFORGE_OWNER_HOST: 0.0.0.0
+      SIGNALFORGE_OWNER_PORT: "8421"
+      SIGNALFORGE_READER_PORT: ${SIGNALFORGE_PORT:-8420}
+    volumes: ["config:/srv/config:ro", "secrets-owner:/run/secrets:ro"]
+    networks: [inside, outside]
+    ports: ["127.0.0.1:${SIGNALFORGE_OWNER_PORT:-8421}:8421"]
+    healthcheck:
+      <<: *probe
+      test: [CMD, python, -c, "import os, urllib.request as r; r.urlopen(f'http://127.0.0.1:{os.environ[\"SIGNALFORGE_OWNER_PORT\"]}/healthz')"]
 
   notifier:
     <<: *service
@@ -195,6 +214,7 @@ services:
     command: [python, -m, signalforge_notifier]
     environment:
       <<: *told
+      SIGNALFORGE_READER_PORT: ${SIGNALFORGE_PORT:-8420}
       SMTP_PASSWORD: ${SMTP_PASSWORD:-}
       WEBHOOK_SECRET: ${WEBHOOK_SECRET:-}
       SLACK_WEBHOOK_URL: ${SLACK_WEBHOOK_URL:-}
@@ -242,3 +262,4 @@ volumes:
   secrets-validator:
   secrets-reader:
   secrets-notifier:
+  secrets-owner:

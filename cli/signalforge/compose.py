@@ -22,9 +22,8 @@ def prepare(home: Home, project: Path, secrets: Path) -> None:
     _write(secrets / "postgres" / "password", credentials.postgres_admin)
     _write(secrets / "nats" / "users.conf", credentials.nats_authorization())
     for service in provision.SERVICES:
-        for name, value in credentials.addresses_for(
-            service, home.composed_database_url, nats
-        ).items():
+        addresses = credentials.addresses_for(service, home.composed_database_url, nats)
+        for name, value in (addresses | home.owner_secrets(service)).items():
             _write(secrets / service / name.lower(), value)
     _adopt_settings(home, project)
 

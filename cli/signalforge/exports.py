@@ -101,7 +101,8 @@ _QUERIES = {
     # The latest verdict on each story. An item that is in none stands for itself.
     Kind.FEEDBACK: """
         SELECT DISTINCT ON (coalesce(c.story_id, c.item_id))
-               coalesce(c.story_id, c.item_id) AS story_id, c.kind AS verdict, v.title, left(v.text, 700) AS text,
+               coalesce(c.story_id, c.item_id) AS story_id, c.kind AS verdict, v.title,
+               left(v.text, 700) AS text,
                coalesce((SELECT max(publishers) FROM edition_stories WHERE story_id = c.story_id), 1)
                    AS publishers,
                c.item_id,

@@ -1,6 +1,7 @@
 """The home: the folder that holds signalforge.toml and all local state."""
 
 import contextlib
+import hmac
 import io
 import os
 import secrets
@@ -20,6 +21,7 @@ from signalforge.credentials import Credentials, with_login
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.errors import BadInputError
+from signalforge_shared.events import ServiceName
 
 
 @dataclass(frozen=True)
@@ -90,6 +92,24 @@ class Home:
         file = self.path / "secret"
         create_once(file, secrets.token_hex(32))
         return Credentials(file.read_text().strip())
+
+    @property
+    def token_file(self) -> Path:
+        return self.path / "owner-token"
+
+    @property
+    def owner_token(self) -> str:
+        """Apart from the home's secret, so that it can be replaced."""
+        create_once(self.token_file, secrets.token_hex(16))
+        return self.token_file.read_text().strip()
+
+    def owner_secrets(self, service: ServiceName) -> dict[str, str]:
+        """The notifier can sign a link, but cannot work the token out from its key."""
+        if service not in ("owner", "notifier"):
+            return {}
+        key = hmac.new(self.owner_token.encode(), b"feedback links", "sha256").hexdigest()
+        token = {"SIGNALFORGE_OWNER_TOKEN": self.owner_token} if service == "owner" else {}
+        return {"SIGNALFORGE_LINK_KEY": key} | token
 
     def _folder(self, name: str) -> Path:
         folder = self.path / name

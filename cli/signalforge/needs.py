@@ -15,6 +15,8 @@ from signalforge_shared.config.settings import Settings
 from signalforge_shared.errors import BadInputError
 from signalforge_shared.events import ServiceName
 
+Address = tuple[str, int]  # a host and a port
+
 _EVERY_SERVICE = (
     "PATH",
     "HOME",
@@ -41,6 +43,7 @@ _INHERITED: dict[ServiceName, tuple[str, ...]] = {
     "validator": _EVERY_SERVICE,
     "reader": _EVERY_SERVICE,
     "notifier": _EVERY_SERVICE + _OUTWARD,
+    "owner": _EVERY_SERVICE,
 }
 
 
@@ -49,25 +52,28 @@ def of(
     services: Sequence[ServiceName],
     *,
     scheduled: bool = False,
-    reader: tuple[str, int] | None = None,
+    reader: Address | None = None,
+    owner: Address | None = None,
 ) -> Needs:
     """Name a service several times for several replicas. Downloads the servers if need be."""
     environment = home.environment()
+    wanted = list(_named(services))
+    if reader:
+        wanted.append(("reader", f"reader-{reader[1]}"))
+    if owner:
+        wanted.append(("owner", f"owner-{owner[1]}"))
     replicas = []
-    if services or reader:
+    if wanted:
         settings = home.settings()
-        told = {
-            "SIGNALFORGE_CONFIG": str(home.config_file),
-            "SIGNALFORGE_SCHEDULED": str(scheduled).lower(),
-        }
-        for service, name in _named(services):
+        for service, name in wanted:
+            told = {
+                "SIGNALFORGE_CONFIG": str(home.config_file),
+                "SIGNALFORGE_SCHEDULED": str(scheduled).lower(),
+                **_where(service, reader or (settings.reader.host, settings.reader.port), owner),
+                **home.owner_secrets(service),
+            }
             inherited = inherited_by(service, settings, environment)
             replicas.append(Replica(service=service, name=name, environment=inherited | told))
-        if reader:
-            host, port = reader
-            told |= {"SIGNALFORGE_READER_HOST": host, "SIGNALFORGE_READER_PORT": str(port)}
-            told |= inherited_by("reader", settings, environment)
-            replicas.append(Replica(service="reader", name=f"reader-{port}", environment=told))
     return Needs(
         postgres=_postgres(environment),
         nats=_nats(environment) if services else None,
@@ -102,6 +108,16 @@ def key_variables(service: ServiceName, settings: Settings) -> set[str]:
         for setting, value in section
         if setting.endswith("_env") and value
     }
+
+
+def _where(service: ServiceName, reader: Address, owner: Address | None) -> dict[str, str]:
+    """Where the two web services listen, for those that serve them or link to them."""
+    if service not in ("reader", "owner", "notifier"):
+        return {}
+    told = {"SIGNALFORGE_READER_HOST": reader[0], "SIGNALFORGE_READER_PORT": str(reader[1])}
+    if owner:
+        told |= {"SIGNALFORGE_OWNER_HOST": owner[0], "SIGNALFORGE_OWNER_PORT": str(owner[1])}
+    return told
 
 
 def _named(services: Sequence[ServiceName]) -> Iterator[tuple[ServiceName, str]]:

@@ -17,7 +17,9 @@ from signalforge_shared.errors import SignalForgeError
 from signalforge_shared.events import ServiceName
 
 SERVICES: tuple[ServiceName, ...] = get_args(ServiceName)
-NATS_SERVICES: tuple[ServiceName, ...] = tuple(name for name in SERVICES if name != "reader")
+NATS_SERVICES: tuple[ServiceName, ...] = tuple(
+    name for name in SERVICES if name not in ("reader", "owner")
+)
 NATS_ADMIN = "admin"
 
 Passwords = Mapping[ServiceName, str]

@@ -1,10 +1,12 @@
 """Serving the reader from a command: its port, and waiting until it answers."""
 
 import asyncio
+import contextlib
 import errno
 import socket
 
 from signalforge.stack import Stack
+from signalforge_shared.config.owner import OwnerSettings
 from signalforge_shared.errors import BadInputError, SignalForgeError
 
 
@@ -22,6 +24,22 @@ def free_port(host: str, port: int) -> int:
         raise BadInputError(
             f"Cannot listen on {host}:{port} ({error.strerror}): check --host and --port."
         ) from None
+
+
+def owner_address(settings: OwnerSettings, reader_port: int) -> tuple[str, int] | None:
+    """A steady port suits a tunnel or a proxy, but the page finds it on any."""
+    if not settings.enabled:
+        return None
+    if settings.port is not None:
+        try:
+            return settings.host, free_port(settings.host, settings.port)
+        except SignalForgeError:
+            raise SignalForgeError(
+                f"Cannot listen on {settings.host}:{settings.port}: check host and port in [owner]."
+            ) from None
+    with contextlib.suppress(SignalForgeError, OverflowError):
+        return settings.host, free_port(settings.host, reader_port + 1)
+    return settings.host, free_port(settings.host, 0)
 
 
 async def address_once_ready(stack: Stack, host: str, port: int) -> str:

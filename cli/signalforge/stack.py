@@ -75,15 +75,16 @@ async def open_stack(
     services: Sequence[ServiceName] = (),
     *,
     scheduled: bool = False,
-    reader: tuple[str, int] | None = None,
+    reader: needs.Address | None = None,
+    owner: needs.Address | None = None,
 ) -> AsyncIterator[Stack]:
-    """Postgres, with these services and a reader at this host and port, for the block's length."""
+    """Postgres, with these services and the web services at these addresses, for the block's length."""
     if home.is_composed:
         async with open_pool(home.composed_database_url) as pool:
             await schema.require_current(pool)
             yield Stack(home, pool, home.composed_database_url, link=None)
         return
-    link = Link(home, needs.of(home, services, scheduled=scheduled, reader=reader))
+    link = Link(home, needs.of(home, services, scheduled=scheduled, reader=reader, owner=owner))
     async with link.held():
         assert link.report.database_url
         async with open_pool(link.report.database_url) as pool:

@@ -37,12 +37,23 @@ NOBODY = [
     "UPDATE ledger_entries SET change_type = 'NEW'",
     "DELETE FROM ledger_entries",
     "UPDATE briefs SET content = '{}'",
-    "INSERT INTO ledger_entries (correction) VALUES ('{}')",
     "CREATE TABLE mine (x int)",
-    *writes("retypes"),
+    "DELETE FROM commands",
     "DELETE FROM lineages",
 ]
+ONLY = {
+    "curator": [
+        "INSERT INTO ledger_entries (correction) VALUES ('{}')",
+        *writes("retypes", "feedback", "followed_topics", "alerts"),
+    ],
+    "owner": ["INSERT INTO commands (lineage, service) VALUES ('default', 'curator')"],
+}
 CANNOT = {
+    "owner": [
+        *writes(*ITEMS, *LEDGER, *BRIEFS, "materials", "drafts", "editions", "sources", "outbox"),
+        *reads(*ITEMS, *LEDGER, "materials", "drafts"),
+        "UPDATE commands SET state = 'applied'",
+    ],
     "collector": [
         *writes(*LEDGER, *BRIEFS, "materials", "drafts"),
         *reads(*LEDGER, "story_entries"),
@@ -77,7 +88,8 @@ async def test_postgres_refuses(backend, service):
         "INSERT INTO outbox (lineage, service, subject, "
         f"payload) VALUES ('default', '{other}', 's', 'p')"
     )
-    for statement in (*CANNOT[service], *NOBODY, forged, f"SET ROLE sf_{other}"):
+    of_others = [each for name, own in ONLY.items() if name != service for each in own]
+    for statement in (*CANNOT[service], *NOBODY, *of_others, forged, f"SET ROLE sf_{other}"):
         with pytest.raises(asyncpg.InsufficientPrivilegeError):
             await pool.execute(statement)
 

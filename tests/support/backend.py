@@ -27,6 +27,7 @@ class Backend:
         self.admin = None  # a pool on the admin role
         self.nats = None
         self.scheduled = False
+        self.told = {}  # further fields of each service's environment
         self._resources = resources
 
     def configure(self, toml=""):
@@ -55,9 +56,10 @@ class Backend:
     async def environment(self, service):
         return Environment(
             database_url=self.database_url(service),
-            nats_url="" if service == "reader" else await self.nats_url(service),
+            nats_url=await self.nats_url(service) if service in provision.NATS_SERVICES else "",
             config=self.config,
             scheduled=self.scheduled,
+            **self.told,
         )
 
     @contextlib.asynccontextmanager

@@ -9,14 +9,15 @@ SUMMARIES: dict[str, str] = {
     "up": "Start everything, serve the reader and keep the schedule.",
     "run": "Collect now, and print the brief.",
     "demo": "See it work on three days of invented news.",
-    "brief": "Print a published brief.",
+    "brief": "Print a published brief, or catch up on several.",
     "why": "Follow one article from collection to the brief.",
     "export": "Write items, decisions, the ledger, briefs or labels as JSON Lines.",
     "mcp": "Serve the briefs to an assistant, read-only.",
     # Shaping it
     "sources": "Show and change the watchlist.",
-    "story": "Merge, split, retype, mute or follow a story.",
+    "story": "Merge, split, retype, mute or follow a story, or follow a topic.",
     "feedback": "Say that a story was useful, was not, or was missed.",
+    "token": "Print the token that lets the reader's page change things.",
     # Looking after it
     "status": "Show health and spend.",
     "doctor": "Check the set-up.",

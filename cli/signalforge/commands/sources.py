@@ -10,15 +10,22 @@ from typing import Annotated
 
 import typer
 
-from signalforge import looking_up, needs, packs, settings_file, terminal
+from signalforge import needs, packs, settings_file, terminal
 from signalforge.commands.options import JsonOption
 from signalforge.home import Home
-from signalforge_collector import discovery
+from signalforge_collector import discovery, looking_up
 from signalforge_collector.discovery import Found
 from signalforge_collector.feeds import opml
+from signalforge_collector.web.client import Web
 from signalforge_shared import addresses
-from signalforge_shared.config.sources import FeedSettings, PageSettings, SourceSettings
-from signalforge_shared.errors import BadInputError
+from signalforge_shared.config.sources import (
+    FeedSettings,
+    ImapSettings,
+    PageSettings,
+    RedditSettings,
+    SourceSettings,
+)
+from signalforge_shared.errors import BadInputError, SignalForgeError
 
 command = typer.Typer(no_args_is_help=True, help="Show and change the watchlist.")
 
@@ -51,24 +58,22 @@ def add(
     """Add a source. A running stack picks it up."""
     home = Home.locate()
     settings = home.settings()
-    source = discovery.account(url.strip())
-    url = url.strip() if "://" in url else f"https://{url.strip()}"
-    if not (source or addresses.clean(url)):
-        raise BadInputError("That is not a web address. It should start with http:// or https://.")
-    if not source and (page or selector):
+    given = url.strip()
+    source, url = looking_up.guess(given)
+    if (page or selector) and not discovery.account(given):
         source = PageSettings(url=url, selector=selector)
-    found = Found(source or discovery.recognise(url) or FeedSettings(url=url))
+    found = Found(source)
     # The look-up must take the collector's way out, through a proxy that `.env` may name.
     os.environ.update(needs.inherited_by("collector", settings, home.environment()))
     if check and (dry_run or found.source.id not in settings.watchlist):
-        found = asyncio.run(looking_up.look_up(found.source, url, home))
+        found = asyncio.run(_look_up(found.source, url, home))
     source = found.source.model_copy(update={"name": name or found.source.name})
     if dry_run:
         outcome = "Would add"
     else:
         outcome = "Added" if settings_file.add_sources(home, [source]) else "Already listed:"
     print(terminal.inert("\n".join([f"{outcome} {_described(source)}", *_preview(found)])))
-    if advice := looking_up.advice(source, home):
+    if advice := _advice(source, home):
         terminal.say(advice)
 
 
@@ -151,6 +156,29 @@ def export_opml() -> None:
         terminal.say(
             f"OPML holds only feeds, so this leaves out {terminal.count(others, 'other source')}."
         )
+
+
+async def _look_up(source: SourceSettings, url: str, home: Home) -> Found:
+    web = Web(home.settings().collector)
+    try:
+        return await looking_up.look_up(web, source, url, home.environment())
+    except looking_up.UnreachableError as error:
+        raise SignalForgeError(f"{error} Use --no-check to add it anyway.") from None
+    finally:
+        await web.close()
+
+
+def _advice(source: SourceSettings, home: Home) -> str | None:
+    """What the source will still need."""
+    keys, file = home.environment(), home.path / ".env"
+    if isinstance(source, ImapSettings) and not keys.get(source.password_env):
+        return f"It needs an app password: set {source.password_env} in {file}."
+    if isinstance(source, RedditSettings) and not keys.get(source.client_id_env):
+        return (
+            "Reddit is reported to refuse anonymous readers. If it does, set "
+            f"{source.client_id_env} and {source.client_secret_env} in {file}."
+        )
+    return None
 
 
 def _preview(found: Found) -> Iterator[str]:

@@ -71,7 +71,7 @@ def mute(story: Story, lineage: LineageOption = DEFAULT) -> None:
 @command.command()
 def follow(
     story: Annotated[
-        str, typer.Argument(help='A story\'s id, an article\'s address, or a topic such as "curl".')
+        str, typer.Argument(help="A story's id, an article's address, or a topic such as \"curl\".")
     ],
     alert: Annotated[
         bool, typer.Option("--alert", help="Tell me of a topic's news at once, between briefs.")

@@ -10,6 +10,7 @@ import typer
 from signalforge import closing, needs, packs, retention, serving, settings_file, stack, terminal
 from signalforge.commands.options import HostOption, PortOption
 from signalforge.home import Home
+from signalforge.needs import Address
 from signalforge.stack import Stack
 from signalforge_reader.queries import operations
 from signalforge_shared.config.settings import Settings
@@ -44,19 +45,26 @@ def command(
     terminal.say("Stopped.")
 
 
-async def _up(
-    home: Home, settings: Settings, reader: tuple[str, int], collectors: int | None
-) -> None:
+async def _up(home: Home, settings: Settings, reader: Address, collectors: int | None) -> None:
+    services = stack.services_for(settings, collectors)
+    owner = None if home.is_composed else serving.owner_address(settings.owner, reader[1])
     async with stack.open_stack(
-        home, stack.services_for(settings, collectors), scheduled=True, reader=reader
+        home, services, scheduled=True, reader=reader, owner=owner
     ) as running:
-        print(f"The reader is at {await serving.address_once_ready(running, *reader)}", flush=True)
+        if owner:
+            await serving.address_once_ready(running, *owner)
+        address = await serving.address_once_ready(running, *reader)
+        if owner:
+            terminal.say(f"To make it yours, open this once: {address}#/owner/{home.owner_token}")
+        print(f"The reader is at {address}", flush=True)
         terminal.say(
             f"A brief comes daily at {settings.publish_at:%H:%M} ({settings.timezone}). Ctrl-C stops."
         )
         if not settings.sources:
-            terminal.say("The watchlist is empty: add to it with `signalforge sources add URL`.")
-        watch = _Watch(running, reader, collectors)
+            terminal.say(
+                "The watchlist is empty: add to it in the reader, or with `sources add URL`."
+            )
+        watch = _Watch(running, reader, owner, collectors)
         with terminal.Progress() as progress:
             while True:
                 with contextlib.suppress(*OUTAGES):  # the supervisor is restarting Postgres
@@ -67,8 +75,11 @@ async def _up(
 class _Watch:
     """Tells the user what happens, and keeps the services' keys in step with the settings."""
 
-    def __init__(self, running: Stack, reader: tuple[str, int], collectors: int | None) -> None:
-        self._stack, self._reader, self._collectors = running, reader, collectors
+    def __init__(
+        self, running: Stack, reader: Address, owner: Address | None, collectors: int | None
+    ) -> None:
+        self._stack, self._collectors = running, collectors
+        self._reader, self._owner = reader, owner
         self._said: dict[str, str | None] = {}
         self._latest: int | None = None
         self._stamps: list[float] = []
@@ -98,14 +109,15 @@ class _Watch:
 
     def _follow_settings(self) -> None:
         home, link = self._stack.home, self._stack.link
-        stamps = [
-            file.stat().st_mtime for file in (home.config_file, home.path / ".env") if file.exists()
-        ]
+        files = (home.config_file, home.path / ".env", home.token_file)
+        stamps = [file.stat().st_mtime for file in files if file.exists()]
         if link and stamps != self._stamps:
             self._stamps = stamps
             try:
                 services = stack.services_for(home.settings(), self._collectors)
-                link.need(needs.of(home, services, scheduled=True, reader=self._reader))
+                link.need(
+                    needs.of(home, services, scheduled=True, reader=self._reader, owner=self._owner)
+                )
             except SignalForgeError as error:
                 terminal.say(f"{error}\nThe previous settings stay in force.")
 

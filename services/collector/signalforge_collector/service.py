@@ -8,12 +8,14 @@ import os
 import structlog
 
 from signalforge_collector import research, watchlist
+from signalforge_collector.obeying import Obeying
 from signalforge_collector.visits import Visitor
 from signalforge_collector.web.client import Web
 from signalforge_shared.bus.service import Service
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import OUTAGES, transaction
 from signalforge_shared.events import CollectRequested, SearchRequested
+from signalforge_shared.store import commands
 
 log = structlog.get_logger()
 
@@ -21,7 +23,8 @@ _TICK_SECONDS = 5
 
 
 async def wire(service: Service, web: Web | None = None) -> None:
-    collector = Collector(service, web or Web(service.config.current().collector))
+    web = web or Web(service.config.current().collector)
+    collector = Collector(service, web)
     service.resources.push_async_callback(collector.close)
     await watchlist.wake_disabled(service.pool)
     service.on(
@@ -29,6 +32,11 @@ async def wire(service: Service, web: Web | None = None) -> None:
     )
     service.on(SearchRequested, collector.search, undone=lambda: research.unanswered(service.pool))
     service.every(_TICK_SECONDS, collector.tick)
+    if service.scheduled:
+        apply = Obeying(service.config, web).apply
+        service.every(
+            commands.LOOK_SECONDS, lambda: commands.apply_waiting(service.pool, "collector", apply)
+        )
 
 
 class Collector:

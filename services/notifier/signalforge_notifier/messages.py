@@ -55,7 +55,9 @@ def part_for(target: Target, brief: Brief) -> Brief | None:
         "trends": brief.trends if parts.TRENDS in wanted else (),
     }
     # The lead and the counts speak of the whole brief.
-    return brief.model_copy(update=kept | {"lead": (), "summary": ""}) if any(kept.values()) else None
+    return (
+        brief.model_copy(update=kept | {"lead": (), "summary": ""}) if any(kept.values()) else None
+    )
 
 
 def of_brief(brief: Brief, settings: Settings, links: FeedbackLinks | None = None) -> Message:
@@ -63,7 +65,9 @@ def of_brief(brief: Brief, settings: Settings, links: FeedbackLinks | None = Non
     rate = (lambda subject: links.under(subject, say)) if links else None
     blocks = list(layout.blocks(brief, feedback=rate))
     if base_url := settings.reader.public_url:
-        blocks.append(Block("aside", (Run(say("read_online"), url=layout.page_of(brief, base_url)),)))
+        blocks.append(
+            Block("aside", (Run(say("read_online"), url=layout.page_of(brief, base_url)),))
+        )
     event = "week.published" if brief.since else "brief.published"
     return Message(
         title,
@@ -78,7 +82,9 @@ def of_alert(topic: str, report: Read, settings: Settings) -> Message:
     title = say("alert_title", topic=topic)
     blocks = [
         Block("title", (Run(title),)),
-        Block("text", (Run(report.title.raw, url=report.url), Run(f" · {report.publisher}", "faint"))),
+        Block(
+            "text", (Run(report.title.raw, url=report.url), Run(f" · {report.publisher}", "faint"))
+        ),
         Block("aside", (Run(say("alert_note", topic=topic)),)),
     ]
     event = {"type": "alert.raised", "topic": topic, "report": report.model_dump(mode="json")}

@@ -43,8 +43,9 @@ def create(site: Site) -> ASGIApp:
     return Gate(app, site)
 
 
-async def _frontend_config(site: CurrentSite) -> dict[str, str]:
-    return {"api_url": site.settings.reader.api_url or ""}
+async def _frontend_config(request: Request, site: CurrentSite) -> dict[str, str]:
+    owner_url = site.owner_url(request.url.hostname or "")
+    return {"api_url": site.settings.reader.api_url or "", "owner_url": owner_url}
 
 
 async def _bad_parameter(request: Request, error: Exception) -> JSONResponse:

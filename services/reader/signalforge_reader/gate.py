@@ -11,7 +11,8 @@ from starlette.datastructures import Headers, MutableHeaders
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from signalforge_reader.site import Site, is_loopback
+from signalforge_reader.site import Site
+from signalforge_shared.serving import is_loopback, origin_of
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'{api}; "
@@ -58,13 +59,14 @@ class Gate:
         start, body = messages[0], b"".join(message.get("body", b"") for message in messages[1:])
         headers = MutableHeaders(scope=start)
         reader = self._site.settings.reader
-        api = f" {_origin(reader.api_url)}" if reader.api_url else ""
+        called = (reader.api_url, self._site.owner_url(_host(asked.get("host", ""))))
+        api = "".join(f" {origin_of(url)}" for url in called if url)
         headers["content-security-policy"] = _POLICY.format(api=api)
         headers["x-content-type-options"] = "nosniff"
         headers["referrer-policy"] = "no-referrer"
         headers["cache-control"] = "no-cache"
         headers.add_vary_header("Origin")
-        if (origin := asked.get("origin", "")) in map(_origin, reader.allowed_origins):
+        if (origin := asked.get("origin", "")) in map(origin_of, reader.allowed_origins):
             headers["access-control-allow-origin"] = origin
         if start["status"] == 200 and "etag" not in headers:
             # A gzip header holds the time, so it is left out.
@@ -85,8 +87,3 @@ def _host(header: str) -> str:
         return "" if "@" in header else urlsplit(f"//{header}").hostname or ""
     except ValueError:
         return ""
-
-
-def _origin(url: str) -> str:
-    parts = urlsplit(url)
-    return f"{parts.scheme}://{parts.netloc.lower()}"

@@ -51,9 +51,9 @@ class Screen:
         shown = {(story.story_id, each.item_id) for story in stories for each in story.sources}
         lead = [claim for claim in brief.lead if (claim.story_id, claim.item_id) in shown]
         trends = await self.trends(brief.trends)
-        return brief.model_copy(
-            update={"lead": tuple(lead), "stories": tuple(stories), "trends": tuple(trends)}
-        )
+        reads = await self.public_items(brief.reads, lambda read: read.item_id)
+        kept = {"lead": tuple(lead), "stories": tuple(stories), "trends": tuple(trends)}
+        return brief.model_copy(update=kept | {"reads": tuple(reads)})
 
     async def stories(self, told: Sequence[BriefStory]) -> list[BriefStory | None]:
         """Each as the public may read it, or None."""
@@ -98,6 +98,7 @@ class Screen:
             analysis=Untrusted(),
             publishers=max(story.publishers - len(lost), 1),
             sources=sources,
+            section=story.section,
         )
 
     async def _headline(self, story: BriefStory, source: Source) -> Claim:

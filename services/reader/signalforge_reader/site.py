@@ -1,6 +1,6 @@
 """What every route needs: the database, the settings, and what this instance may show."""
 
-import ipaddress
+import re
 from collections.abc import Hashable
 from dataclasses import dataclass, field
 from typing import Annotated
@@ -13,6 +13,7 @@ from signalforge_reader.screen import Screen
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Pool
+from signalforge_shared.serving import is_loopback
 from signalforge_shared.store import lineages
 
 
@@ -22,6 +23,7 @@ class Site:
     config: LiveSettings
     exposed: bool = False
     """Other machines can reach the port."""
+    owner_port: int | None = None
     feed: dict[Hashable, bytes] = field(default_factory=dict)
     """The Atom feed that was last rendered, by what it was made of."""
 
@@ -39,6 +41,14 @@ class Site:
         chosen = self.settings.reader.show_newsletters
         return not self.is_public and self.shows_unpublished if chosen is None else chosen
 
+    def owner_url(self, host: str) -> str:
+        """Where a page that came from this host finds the owner service. Empty if none runs."""
+        owner = self.settings.owner
+        if not owner.enabled or not self.owner_port or not re.fullmatch(r"[\w.:-]+", host):
+            return ""
+        host = f"[{host}]" if ":" in host else host
+        return (owner.public_url or f"http://{host}:{self.owner_port}").rstrip("/")
+
     @property
     def is_public(self) -> bool:
         reader = self.settings.reader
@@ -48,13 +58,6 @@ class Site:
             *(urlsplit(address).hostname or "" for address in addresses),
         ]
         return self.exposed or not all(map(is_loopback, names))
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 async def _site(request: Request) -> Site:

@@ -8,8 +8,9 @@ from signalforge_shared import ids
 from signalforge_shared.config.section import Section, Variable, WebAddress
 
 Mailbox = Annotated[str, Field(pattern=r"^[^\s@<>,;]+@[^\s@<>,;]+$")]
+DayName = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 Weekday = Annotated[
-    Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"],
+    DayName,
     BeforeValidator(lambda day: day.strip().lower() if isinstance(day, str) else day),
 ]
 

@@ -105,7 +105,10 @@ async def entries(database: Database, story_id: str) -> list[Entry]:
 def item_among(own: Sequence[Entry], named: str) -> str:
     address = addresses.canonical(named) or None
     for entry in own:
-        if named in (entry.item_id, entry.external_id, entry.url or None) or address == entry.address:
+        if (
+            named in (entry.item_id, entry.external_id, entry.url or None)
+            or address == entry.address
+        ):
             return entry.item_id
     listed = "\n".join(f"  {each.item_id}  {each.title[:90]}" for each in own[-_ARTICLES_LISTED:])
     raise BadInputError(f"{named!r} is not an article of this story. Its latest are:\n{listed}")

@@ -206,7 +206,9 @@ def _block(kind: Kind, *runs: Run) -> Block:
 def title(brief: Brief) -> str:
     say = phrases.of(brief.language)
     if brief.since:
-        return say("title_since", since=say.date("day", brief.since), to=say.date("day", brief.date))
+        return say(
+            "title_since", since=say.date("day", brief.since), to=say.date("day", brief.date)
+        )
     return say.date("title", brief.date) + say("edition", number=brief.edition) * (
         brief.edition > 1
     )

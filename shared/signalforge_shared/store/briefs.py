@@ -7,6 +7,8 @@ from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.rendering import catching_up
 from signalforge_shared.store import corrections
 
+_MOST_BRIEFS = 100  # in one catch-up, whose title says from when it runs
+
 
 async def latest(
     database: Database, lineage: str, date: datetime.date | None = None
@@ -39,11 +41,16 @@ async def since(
 ) -> Brief | None:
     """The briefs of these dates as one, with at most so many stories. None if there are none."""
     rows = await database.fetch(
-        "SELECT content FROM briefs WHERE lineage = $1 AND date BETWEEN $2 AND $3 ORDER BY edition_id",
-        *(lineage, first, last),
+        """
+        SELECT content FROM briefs WHERE lineage = $1 AND date BETWEEN $2 AND $3
+        ORDER BY edition_id DESC LIMIT $4
+        """,
+        *(lineage, first, last, _MOST_BRIEFS),
     )
-    if not (found := [Brief.model_validate(row["content"]) for row in rows]):
+    if not (found := [Brief.model_validate(row["content"]) for row in reversed(rows)]):
         return None
+    if len(found) == _MOST_BRIEFS:
+        first = found[0].date
     told = [story.story_id for brief in found for story in brief.stories]
     aliases = await database.fetch("SELECT id, survivor_id FROM stories WHERE id = ANY($1)", told)
     survivors = {row["id"]: row["survivor_id"] for row in aliases}

@@ -27,6 +27,14 @@ async def record(database: Database, lineage: str, command: Command) -> int:
     return number
 
 
+async def outcome(database: Database, number: int) -> dict[str, str | None]:
+    """Its `state`, and its `outcome` in words once it has one. Empty if there is no such command."""
+    row = await database.fetchrow(
+        "SELECT state, outcome FROM commands WHERE id = $1::numeric", number
+    )
+    return dict(row or {})
+
+
 async def apply_waiting(pool: Pool, service: Applier, apply: Apply) -> None:
     """In order, each in one transaction with its outcome. Another replica may get there first."""
     query = "SELECT id FROM commands WHERE service = $1 AND state = 'waiting' ORDER BY id"
@@ -37,14 +45,14 @@ async def apply_waiting(pool: Pool, service: Applier, apply: Apply) -> None:
             )
             if not row:
                 continue
-            state, outcome = await _attempt(connection, apply, row["lineage"], row["content"])
-            if outcome is None:
+            state, said = await _attempt(connection, apply, row["lineage"], row["content"])
+            if said is None:
                 return
             await connection.execute(
                 "UPDATE commands SET state = $2, outcome = $3, content = NULL WHERE id = $1",
                 number,
                 state,
-                printable(outcome),
+                printable(said),
             )
 
 

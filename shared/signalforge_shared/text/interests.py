@@ -22,7 +22,9 @@ def has_term(text: str, term: str) -> bool:
 
 
 def first_term(text: str, terms: Iterable[str]) -> str | None:
-    return next((each for each in filter(None, map(str.strip, terms)) if has_term(text, each)), None)
+    return next(
+        (each for each in filter(None, map(str.strip, terms)) if has_term(text, each)), None
+    )
 
 
 def has_topic(text: str, topic: str) -> bool:

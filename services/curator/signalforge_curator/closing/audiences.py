@@ -58,7 +58,10 @@ async def _origins(
 async def _nearness(look_back: LookBack, cache: ProfileCache) -> dict[str, dict[str, float]]:
     settings = look_back.settings
     of_sections = (topic for section in settings.brief.sections for topic in section.subjects)
-    wanted = [*settings.interests, *(appeal.as_interest(t, settings.interests) for t in of_sections)]
+    wanted = [
+        *settings.interests,
+        *(appeal.as_interest(t, settings.interests) for t in of_sections),
+    ]
     meanings = await cache.meanings([topics.to_embed(each) for each in wanted])
     return {
         interest.topic: topics.nearness(look_back.known.index, meaning)

@@ -46,7 +46,11 @@ def due(
         if not happening or happening.story_id in unwanted or not _is_news(item, known):
             continue
         is_barred = interests.first_term("\n".join(passages.headline_and_lead(item)), never)
-        if not is_barred and raised.isdisjoint(happening.item_ids) and not _retells(item, raised, known):
+        if (
+            not is_barred
+            and raised.isdisjoint(happening.item_ids)
+            and not _retells(item, raised, known)
+        ):
             raised.update(happening.item_ids)
             yield Alert(topic, item, happening.item_ids)
 

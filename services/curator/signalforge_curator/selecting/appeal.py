@@ -85,7 +85,9 @@ def of(reports: Sequence[Item], audience: Audience, *, is_wanted_kind: bool = Tr
     favourite = max(reports, key=lambda item: news.origin(item).weight)
     source = _FOR_A_SOURCE * news.origin(favourite).weight
     taste = news.mean(audience.taste)
-    topic = next((t for t in audience.followed_topics if interest_words.has_topic(news.text, t)), None)
+    topic = next(
+        (t for t in audience.followed_topics if interest_words.has_topic(news.text, t)), None
+    )
     source, taste = (min(points, share * points) for points in (source, taste))
     followed = share * _FOR_A_FOLLOWED_TOPIC if topic else 0
 

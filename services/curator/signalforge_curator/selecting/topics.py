@@ -34,7 +34,8 @@ def nearness(index: Index, topic: Vector) -> dict[str, float]:
     examples = [row for row in np.argsort(-first)[:_EXAMPLES] if first[row] >= _CLEAR_EXAMPLE]
     pull = _PULL_OF_EXAMPLES * items[examples].sum(axis=0) / (len(examples) + _FEW_EXAMPLES)
     sureness = np.minimum((items @ _unit(wanted + pull) - _UNRELATED) / (_SURE - _UNRELATED), 1)
-    return {index.profiles[r].item_id: float(sureness[r]) for r in np.flatnonzero(sureness > 0)}
+    by_row = zip(index.profiles, sureness.tolist(), strict=True)
+    return {profile.item_id: each for profile, each in by_row if each > 0}
 
 
 def _unit(vectors: Floats) -> Floats:

@@ -63,7 +63,9 @@ async def followed_topics(database: Database, lineage: str) -> list[str]:
 
 
 async def source_ids(database: Database, item_ids: Iterable[str]) -> dict[str, str]:
-    rows = await database.fetch("SELECT id, source_id FROM items WHERE id = ANY($1)", list(item_ids))
+    rows = await database.fetch(
+        "SELECT id, source_id FROM items WHERE id = ANY($1)", list(item_ids)
+    )
     return {row["id"]: row["source_id"] for row in rows}
 
 

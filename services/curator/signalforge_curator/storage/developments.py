@@ -30,7 +30,8 @@ async def members(
 ) -> list[Member]:
     """All items of the developments that gained one in these editions, or are of these stories.
 
-    The oldest comes first. Each item is at its latest version, so full text that came after its decision can be quoted.
+    The oldest comes first. Each item is at its latest version, so full text that came after its
+    decision can be quoted.
     """
     rows = await database.fetch(
         """

@@ -18,7 +18,14 @@ from signalforge_shared.rendering.phrases import Phrases
 from signalforge_shared.untrusted import Untrusted
 
 Outcome = Literal[
-    "not_collected", "waiting", "failed", "noise", "in_brief", "in_reads", "edition_failed", HeldBack
+    "not_collected",
+    "waiting",
+    "failed",
+    "noise",
+    "in_brief",
+    "in_reads",
+    "edition_failed",
+    HeldBack,
 ]
 
 
@@ -89,7 +96,9 @@ async def trace(
     weighings = await _weighings(database, path["item_id"], path["edition_id"])
     decisive = max(reversed(weighings), key=_how_decisive, default=None)
     if not decisive or (path["decision"] != "story" and not decisive.read):
-        outcome: Outcome = path["decision"] if path["decision"] in ("failed", "noise") else "waiting"
+        outcome: Outcome = (
+            path["decision"] if path["decision"] in ("failed", "noise") else "waiting"
+        )
         steps.append(say(f"trace_{outcome}", **path))
         date = decisive.date if decisive else None
         return Trace(**path, date=date, outcome=outcome, steps=list(map(Untrusted, steps)))
@@ -97,7 +106,9 @@ async def trace(
     for weighing in (*others[-_EDITIONS_SHOWN:], decisive):
         steps += _weighing_in_words(weighing, path["story_id"], say)
     of_the_close = decisive.model_dump(exclude={"story_id"})
-    return Trace(**path, **of_the_close, outcome=decisive.outcome, steps=list(map(Untrusted, steps)))
+    return Trace(
+        **path, **of_the_close, outcome=decisive.outcome, steps=list(map(Untrusted, steps))
+    )
 
 
 def _how_decisive(weighing: _Weighing) -> tuple[bool, ...]:

@@ -82,6 +82,27 @@ async def latest_brief(site: CurrentSite, lineage: Lineage, screen: Screened) ->
     return await screen.brief(brief) if screen else brief
 
 
+@router.get("/catch-up")
+async def catch_up(
+    site: CurrentSite,
+    lineage: Lineage,
+    screen: Screened,
+    since: Annotated[
+        datetime.date | None, Query(description="The default is the main stories of the last week.")
+    ] = None,
+) -> Brief:
+    """Several briefs as one: each story once, in its latest state."""
+    brief = latest = await stored_briefs.latest(site.pool, lineage)
+    if latest and since:
+        brief = await stored_briefs.since(site.pool, lineage, since)
+    elif latest:
+        most = site.settings.brief.max_stories
+        brief = await stored_briefs.of_week(site.pool, lineage, latest.date, most)
+    if not brief:
+        raise HTTPException(404, "There is no brief in that time.")
+    return await screen.brief(brief) if screen else brief
+
+
 @router.get("/briefs/{date}")
 async def brief_of_date(
     site: CurrentSite,
