@@ -1,5 +1,9 @@
+import contextlib
 import json
+import random
+import string
 
+import httpx
 import pytest
 
 from signalforge_lab.trial_home import TrialHome
@@ -8,10 +12,46 @@ from tests.support.pipeline import WORDS_ONLY, line
 # Tags that are left open, since the collector removes what it recognises as HTML.
 MARKUP = "Ferry <svg onload=alert(1)> sold <script src=x>"
 
+QUAKE = "Earthquake strikes Veldmark coast, killing 12 people in Tornby"
+PUBLISHERS_OF_THE_QUAKE = 19  # more than a card has sources
+OTHER_HEADLINE = "Veldmark coast earthquake: 12 people killed as Tornby lighthouse topples"
+STORIES_ON_AI = 170  # more than search ranks at once
+HEADLINES = [
+    "Paul McCartney finishes a last song",
+    "Google sells its domains to Squarespace",
+    "Library turns off Wi-Fi at night",
+    "WHO advises against sweeteners",
+    "The baker who showed us rye",
+    "Court blocks U.S. merger",
+    "Gang exploits CVE-2023-34362 in file transfers",
+    "Café chain rewrites its tills in C++",
+    "台積電宣布擴建晶圓廠",
+    "颱風逼近台灣東部",
+]
+
+
+def busy_days():
+    """A widely reported story, much else, a day with no brief, and a late retelling."""
+    chance = random.Random(0)
+
+    def words(count):
+        return " ".join("".join(chance.choices(string.ascii_lowercase, k=7)) for _ in range(count))
+
+    def quake(day, publisher, title=QUAKE):
+        return line(day, publisher, title, f"An earthquake near Tornby killed 12. {words(14)}.")
+
+    return [
+        *(quake(1, f"outlet{n}") for n in range(PUBLISHERS_OF_THE_QUAKE - 1)),
+        quake(1, "last", OTHER_HEADLINE),
+        *(line(1, f"paper{n}", title) for n, title in enumerate(HEADLINES)),
+        *(line(1, f"blog{n}", f"{words(3)} AI {words(3)}") for n in range(STORIES_ON_AI)),
+        quake(3, "weekly"),
+    ]
+
 
 @pytest.fixture(scope="package")
 def served(tmp_path_factory):
-    """A running stack with the demo, and a lineage `odd` with markup and Chinese."""
+    """A running stack with the demo, a lineage `odd` with markup and Chinese, and one that is `busy`."""
     home = TrialHome(tmp_path_factory.mktemp("reader"))
     home.configure(WORDS_ONLY)
     odd = [
@@ -26,8 +66,18 @@ def served(tmp_path_factory):
     with home.up() as address:
         home.output("demo", "--no-serve")
         home.output("replay", home.write_lines("odd.jsonl", odd), "--lineage", "odd")
+        home.output("replay", home.write_lines("busy.jsonl", busy_days()), "--lineage", "busy")
         home.address = address
         yield home
+
+
+@pytest.fixture
+def reader_of(served):
+    """A client for a lineage's API."""
+    with contextlib.ExitStack() as clients:
+        yield lambda lineage: clients.enter_context(
+            httpx.Client(base_url=f"{served.address}/api/v1", params={"lineage": lineage})
+        )
 
 
 @pytest.fixture

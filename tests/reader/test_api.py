@@ -10,9 +10,8 @@ from tests.support.pipeline import filler_stories
 
 
 @pytest.fixture
-def api(served):
-    with httpx.Client(base_url=f"{served.address}/api/v1", params={"lineage": "demo"}) as client:
-        yield client
+def api(reader_of):
+    return reader_of("demo")
 
 
 def test_pages_follow_each_other(api):
@@ -41,9 +40,14 @@ def test_every_quote_stands_in_the_item_that_it_names(api):
         assert claim["quote"] in f"{item['title']}\n{item['text']}"
 
 
-def test_search_finds_chinese(api):
-    (found,) = api.get("/search", params={"q": "碼頭", "lineage": "odd"}).json()["results"]
-    assert found["title"] == "渡輪撞上安塞港碼頭"
+def test_the_page_links_the_feed_of_its_lineage(served):
+    assert 'href="feed.xml?lineage=demo"' in httpx.get(f"{served.address}/?lineage=demo").text
+    assert 'href="feed.xml"' in httpx.get(served.address).text
+
+
+def test_why_ignores_a_fragment(api):
+    url = api.get("/briefs/latest").json()["stories"][0]["headline"]["url"]
+    assert api.get("/why", params={"url": f"{url}#comments"}).json()["outcome"] == "in_brief"
 
 
 def test_the_atom_feed_has_stable_ids(served, api):

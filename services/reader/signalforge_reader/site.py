@@ -77,9 +77,10 @@ async def _lineage(
 
 
 async def _screen(site: CurrentSite) -> Screen | None:
-    if site.shows_newsletters or not await newsletters.ever_read(site.pool):
-        return None
-    return Screen(site.pool, site.settings.language)
+    hides_newsletters = not site.shows_newsletters and await newsletters.ever_read(site.pool)
+    if hides_newsletters or site.is_public or not site.shows_unpublished:
+        return Screen(site.pool, site.settings.language, hides_newsletters)
+    return None
 
 
 async def require_operator(site: CurrentSite) -> None:

@@ -3,13 +3,12 @@
 from collections.abc import Iterator, Sequence
 
 from signalforge_shared.database.connections import Connection
-from signalforge_shared.domain.briefs import Brief, BriefStory
+from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.domain.drafts import Fault, Submission
 from signalforge_shared.domain.materials import Materials
 from signalforge_shared.events import BriefPublished, BriefRejected, EditionFailed
 from signalforge_shared.rendering import briefs
 from signalforge_shared.store import lineages, outbox
-from signalforge_shared.text import words
 
 
 async def publish(
@@ -25,9 +24,9 @@ async def publish(
         *(edition_id, lineage, draft_id, brief.date, number, brief),
     )
     await transaction.executemany(
-        "INSERT INTO brief_stories VALUES ($1, $2, $3, $4, $5, $6)",
+        "INSERT INTO brief_stories VALUES ($1, $2, $3, $4, $5)",
         [
-            (edition_id, story.story_id, lineage, rank, story, _terms(story))
+            (edition_id, story.story_id, lineage, rank, story)
             for rank, story in enumerate(brief.stories, 1)
         ],
     )
@@ -40,6 +39,7 @@ async def publish(
         edition_id,
         list(_entries_told(brief, materials)),
     )
+    await transaction.execute("SELECT index_for_search($1)", edition_id)
     await transaction.execute("UPDATE editions SET state = 'published' WHERE id = $1", edition_id)
     await outbox.emit(transaction, BriefPublished(lineage=lineage, edition_id=edition_id))
 
@@ -75,9 +75,3 @@ def _entries_told(brief: Brief, materials: Materials) -> Iterator[int]:
         citations = (each for claim in (story.headline, *story.claims) for each in claim.citations)
         cited = {known.item_ids[0], *(citation.item_id for citation in citations)}
         yield from (entry.id for entry in known.changes if entry.item_id in cited)
-
-
-def _terms(story: BriefStory) -> list[str]:
-    said = [story.title.raw, *(claim.text.raw for claim in story.claims)]
-    said += [story.analysis.raw] * (story.analysis_kind == "analysis")
-    return words.index_terms(" ".join(said))

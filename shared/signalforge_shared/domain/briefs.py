@@ -79,6 +79,9 @@ class BriefStory(Record):
     """What of the user's or of its history put it here. Empty if its news alone did."""
     watch: Untrusted = Untrusted()
     publishers: int
+    """How many report its developments in their own words. `sources` holds only some of them."""
+    independent: tuple[str, ...] = ()
+    """Their names. Older briefs lack them."""
     sources: tuple[Source, ...]
     last_reported: Reported | None = None
 

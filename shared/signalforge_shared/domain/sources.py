@@ -1,7 +1,7 @@
 """The health of a source."""
 
 import datetime
-from typing import Literal
+from typing import Literal, Self
 
 from pydantic import AwareDatetime
 
@@ -29,6 +29,15 @@ class SourceHealth(Record):
     items: int
     dropped: dict[str, int]
     """The entries that did not become items, by reason."""
+    label: Untrusted | None = None
+    """What the watchlist knows it by, unless the user named it: for a feed, its host and path."""
+
+    def without_address(self) -> Self:
+        """A path may hold a token, so a feed that has no title yet goes by its host alone."""
+        host = self.name.raw.partition("/")[0]
+        is_address = self.name == self.label and " " not in host
+        name = Untrusted(host) if is_address else self.name
+        return self.model_copy(update={"name": name, "label": None})
 
 
 def has_fallen_silent(

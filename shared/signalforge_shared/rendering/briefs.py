@@ -97,6 +97,7 @@ class _Renderer:
             why_here=Untrusted(reasons.why_here(known, self.say)),
             watch=drafted.watch,
             publishers=known.publishers,
+            independent=known.independent,
             sources=tuple(map(_source, items)),
             last_reported=known.last_reported,
         )

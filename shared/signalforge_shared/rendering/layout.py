@@ -136,7 +136,7 @@ def _sources(story: BriefStory, say: Phrases) -> list[Run]:
             own = links[source.publisher]
             own += [Run(" "), _link(f"({len(own) // 2 + 2})", source.url)]
     listed = list(links.values())[: max(_LISTED_PUBLISHERS, len(cited))]
-    if unlisted := len(links) - len(listed):
+    if (unlisted := story.publishers - len(listed)) > 0:
         listed.append([Run(say("more", count=unlisted), "faint")])
     if threads := [thread for source in story.sources for thread in source.discussions]:
         listed.append([_link(say("discussion"), threads[0])])

@@ -11,7 +11,7 @@ async def health(database: Database, lineage: str) -> list[SourceHealth]:
         """
         SELECT id, kind, coalesce(title, name) AS name, error, disabled, failures, last_try_at,
                last_success_at, next_try_at, items, dropped, fruitful_visits, first_item_at,
-               last_item_at
+               last_item_at, nullif(name, title) AS label
         FROM sources WHERE lineage = $1 AND active ORDER BY lower(coalesce(title, name)), id
         """,
         lineage,

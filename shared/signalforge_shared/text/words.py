@@ -60,8 +60,3 @@ def terms(text: str) -> frozenset[str]:
 def share(part: frozenset[str], whole: frozenset[str]) -> float:
     """How much of `part` is in `whole`, from 0 to 1. Nothing is wholly within anything."""
     return len(part & whole) / len(part) if part else 1.0
-
-
-def index_terms(text: str) -> list[str]:
-    """What search finds a text by: its terms, and single Chinese characters, which are words too."""
-    return sorted(terms(text) | set("".join(_HAN_RUN.findall(text))))

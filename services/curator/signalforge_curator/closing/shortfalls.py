@@ -50,6 +50,7 @@ def _of_notices(
 
 
 def of_sources(health: Sequence[SourceHealth], say: Phrases) -> Iterator[Degradation]:
+    health = [source.without_address() for source in health]  # a brief is sent and published
     broken = [source for source in health if source.state in ("failing", "disabled")]
     if health and len(broken) == len(health):
         yield _naming(ALL_SOURCES_FAILED, broken, say)

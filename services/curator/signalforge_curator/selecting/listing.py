@@ -11,9 +11,7 @@ from signalforge_curator.understanding import passages
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import HeldBack, RankReason
-from signalforge_shared.text import words
 
-_SEARCHED_TEXT = 200  # characters
 _SCORE_OF_NO_CHANGE = -10.0  # below that of any development
 
 
@@ -27,8 +25,6 @@ class Listed:
     items: int
     """How many it gained in this edition."""
     publishers: int
-    terms: list[str]
-    """What search finds it by."""
     reasons: list[RankReason]
     held_back: HeldBack | None
 
@@ -56,7 +52,6 @@ def of(
 
 def _changed(story: Ranked, items: int) -> Listed:
     first = story.headlined.headline
-    further = [each.headline for each in story.developments if each is not story.headlined]
     return Listed(
         story.story_id,
         round(story.score, 3),
@@ -65,7 +60,6 @@ def _changed(story: Ranked, items: int) -> Listed:
         first.url,
         items,
         len(story.independent),
-        _terms([first, *further]),
         story.reasons,
         story.held_back,
     )
@@ -80,12 +74,6 @@ def _unchanged(story_id: str, items: Sequence[Item], *, muted: bool) -> Listed:
         items[0].url,
         len(items),
         len(publishers.independent(items)),
-        _terms(items[:1]),
         reasons=[],
         held_back="muted" if muted else "no_material_change",
     )
-
-
-def _terms(items: Sequence[Item]) -> list[str]:
-    said = [*map(passages.headline, items), items[0].text.raw[:_SEARCHED_TEXT]]
-    return words.index_terms(" ".join(said))

@@ -108,15 +108,15 @@ async def freeze(transaction: Connection, materials: Materials, listed: Sequence
         """
         INSERT INTO edition_stories (
             edition_id, lineage, rank, story_id, score, change_type, title, url, items, publishers,
-            terms, reasons, held_back
+            reasons, held_back
         )
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12)
         """,
         [
             (
                 *(edition_id, lineage, rank, each.story_id, each.score, each.change_type),
                 *(each.title, each.url, each.items, each.publishers),
-                *(each.terms, each.reasons, each.held_back),
+                *(each.reasons, each.held_back),
             )
             for rank, each in enumerate(listed, 1)
         ],

@@ -1,4 +1,4 @@
-"""Published briefs, and the ranked stories behind them."""
+"""Published briefs."""
 
 import datetime
 
@@ -8,8 +8,7 @@ from signalforge_reader.queries import paging
 from signalforge_reader.queries.paging import Page
 from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.briefs import Brief
-from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.domain.materials import Counts, HeldBack
+from signalforge_shared.domain.materials import Counts
 from signalforge_shared.domain.record import Record
 from signalforge_shared.untrusted import Untrusted
 
@@ -30,16 +29,10 @@ class BriefSummary(Record):
     headlines: list[Untrusted]
 
 
-class RankedStory(Record):
-    story_id: str
-    rank: int
-    title: Untrusted
-    url: str
-    change_type: ChangeType
-    items: int
-    publishers: int
-    in_brief: bool
-    held_back: HeldBack | None
+class Editions(Page[Brief]):
+    earlier: datetime.date | None = None
+    """The nearest date before it that has a brief."""
+    later: datetime.date | None = None
 
 
 async def listed(database: Database, lineage: str, cursor: str | None, limit: int) -> Page[Brief]:
@@ -78,13 +71,22 @@ async def standing(database: Database, lineage: str) -> tuple[datetime.datetime,
     return created, published
 
 
-async def of_date(database: Database, lineage: str, date: datetime.date) -> list[Brief]:
+async def of_date(database: Database, lineage: str, date: datetime.date) -> Editions:
     rows = await database.fetch(
         "SELECT content FROM briefs WHERE lineage = $1 AND date = $2 ORDER BY edition DESC",
         lineage,
         date,
     )
-    return [Brief.model_validate(row["content"]) for row in rows]
+    ((earlier, later),) = await database.fetch(
+        """
+        SELECT (SELECT max(date) FROM briefs WHERE lineage = $1 AND date < $2),
+               (SELECT min(date) FROM briefs WHERE lineage = $1 AND date > $2)
+        """,
+        lineage,
+        date,
+    )
+    found = [Brief.model_validate(row["content"]) for row in rows]
+    return Editions(results=found, earlier=earlier, later=later)
 
 
 async def edition_id(
@@ -98,19 +100,6 @@ async def edition_id(
         *(lineage, date, edition),
     )
     return found
-
-
-async def ranked(database: Database, edition_id: int, after: int, limit: int) -> Page[RankedStory]:
-    rows = await database.fetch(
-        """
-        SELECT es.*, EXISTS (
-            SELECT FROM brief_stories WHERE (edition_id, story_id) = ($1, es.story_id)
-        ) AS in_brief
-        FROM edition_stories es WHERE edition_id = $1 AND rank > $2 ORDER BY rank LIMIT $3
-        """,
-        *(edition_id, after, limit + 1),
-    )
-    return paging.cut([RankedStory(**row) for row in rows], limit, lambda story: story.rank)
 
 
 def _before(cursor: str | None) -> tuple[str, int]:

@@ -6,7 +6,7 @@ from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.briefs import Source
 
 # A source's row outlasts its place on the watchlist, so its items stay private when it is removed.
-_MAILED = """
+MAILED = """
     SELECT i.id FROM items i JOIN sources s ON (s.lineage, s.id) = (i.lineage, i.source_id)
     WHERE s.kind = 'imap'
 """
@@ -17,7 +17,7 @@ async def ever_read(database: Database) -> bool:
 
 
 async def items_among(database: Database, item_ids: Iterable[str]) -> set[str]:
-    rows = await database.fetch(f"{_MAILED} AND i.id = ANY($1)", list(item_ids))
+    rows = await database.fetch(f"{MAILED} AND i.id = ANY($1)", list(item_ids))
     return {row["id"] for row in rows}
 
 
@@ -29,7 +29,7 @@ async def stories_among(database: Database, story_ids: Iterable[str]) -> set[str
         JOIN LATERAL (
             SELECT item_id FROM decisions WHERE story_id = alias.id
             UNION ALL SELECT item_id FROM placements WHERE story_id = alias.id
-        ) held ON EXISTS ({_MAILED} AND i.id = held.item_id)
+        ) held ON EXISTS ({MAILED} AND i.id = held.item_id)
         WHERE asked.id = ANY($1)
         """,
         list(story_ids),

@@ -61,6 +61,8 @@ class Progress(Record):
     sources_tried: int
     sources_failing: int
     items: int
+    too_old: int
+    """Entries that were skipped as older than `max_age_days`."""
     closing: bool
 
 
@@ -124,6 +126,7 @@ async def progress(database: Database, lineage: str) -> Progress:
         """
         SELECT count(*) AS sources, count(last_try_at) AS sources_tried,
                count(*) FILTER (WHERE failures > 0) AS sources_failing,
+               coalesce(sum((dropped -> 'too_old')::bigint), 0) AS too_old,
                (SELECT count(*) FROM items WHERE lineage = $1) AS items,
                EXISTS (SELECT FROM editions WHERE lineage = $1 AND state IN ('sealed', 'frozen')) AS closing
         FROM sources WHERE lineage = $1 AND active

@@ -1,7 +1,7 @@
 """Lists that come a page at a time."""
 
 from collections.abc import Callable, Sequence
-from typing import Generic, TypeVar
+from typing import Generic, Self, TypeVar
 
 from signalforge_shared.domain.record import Record
 
@@ -13,7 +13,7 @@ class Page(Record, Generic[T]):
     next: str | None = None
     """The `cursor` that gives the next page, or null at the end."""
 
-    def holding(self, results: list[T]) -> "Page[T]":
+    def holding(self, results: list[T]) -> Self:
         return self.model_copy(update={"results": results})
 
 

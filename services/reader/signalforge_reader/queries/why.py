@@ -53,7 +53,9 @@ async def trace(
     address = addresses.canonical(url)
     row = await database.fetchrow(
         """
-        SELECT i.id AS item_id, v.title, v.seen_at, coalesce(s.title, s.name, i.source_id) AS source,
+        SELECT i.id AS item_id, v.title, v.seen_at,
+               coalesce(s.title, CASE WHEN s.name ~ '^[^ /]+/' THEN split_part(s.name, '/', 1) END,
+                        s.name, i.source_id) AS source,
                d.outcome AS decision, d.judge, d.reason, p.story_id, story.title AS story_title,
                l.change_type, e.date, e.state, es.rank, es.held_back, told.date AS told_on
         FROM items i JOIN item_versions v ON (v.item_id, v.version) = (i.id, 1)

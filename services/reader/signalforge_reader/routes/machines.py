@@ -23,7 +23,7 @@ class MetricsResponse(Response):
 async def feed(request: Request, site: CurrentSite, lineage: Lineage, screen: Screened) -> Response:
     created, published = await briefs.standing(site.pool, lineage)
     base_url = site.settings.reader.public_url or str(request.base_url)
-    made_of = (lineage, created, published, base_url, bool(screen))  # a brief never changes
+    made_of = (lineage, created, published, base_url, screen)  # a brief never changes
     if made_of not in site.feed:
         latest = await briefs.listed(site.pool, lineage, None, _FEED_ENTRIES)
         shown = await screen.briefs(latest.results) if screen else latest.results

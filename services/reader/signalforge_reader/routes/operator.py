@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, Depends, HTTPException, Query
 
-from signalforge_reader.queries import briefs, items, operations, why
+from signalforge_reader.queries import briefs, items, operations, ranked, why
 from signalforge_reader.queries.paging import Page
 from signalforge_reader.routes.published import Edition
 from signalforge_reader.site import (
@@ -18,6 +18,7 @@ from signalforge_reader.site import (
 )
 from signalforge_shared.domain.sources import SourceHealth
 from signalforge_shared.store import sources
+from signalforge_shared.untrusted import printable
 
 router = APIRouter(prefix="/api/v1", tags=["operator"], dependencies=[Depends(require_operator)])
 
@@ -31,14 +32,21 @@ async def ranked_stories(
     edition: Edition = None,
     cursor: Position = None,
     limit: Limit = 50,
-) -> Page[briefs.RankedStory]:
+    q: Annotated[str, Query(max_length=200, description="Words that the title must have.")] = "",
+    outcome: ranked.Outcome | None = None,
+) -> ranked.Ranking:
     """All of an edition's stories, in rank order."""
     if not (edition_id := await briefs.edition_id(site.pool, lineage, date, edition)):
         raise HTTPException(404, f"There is no such brief for {date}.")
-    page = await briefs.ranked(site.pool, edition_id, cursor or 0, limit)
-    if screen:
-        return page.holding(await screen.unaffected(page.results, lambda story: story.story_id))
-    return page
+    return await ranked.listed(
+        site.pool,
+        edition_id,
+        cursor or 0,
+        limit,
+        words=printable(q),
+        outcome=outcome,
+        screen=screen,
+    )
 
 
 @router.get("/inbox")
@@ -58,7 +66,8 @@ async def inbox(
 
 @router.get("/sources")
 async def source_health(site: CurrentSite, lineage: Lineage) -> Page[SourceHealth]:
-    return Page(results=await sources.health(site.pool, lineage))
+    health = await sources.health(site.pool, lineage)
+    return Page(results=[each.without_address() for each in health] if site.is_public else health)
 
 
 @router.get("/runs")

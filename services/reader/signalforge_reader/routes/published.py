@@ -5,7 +5,7 @@ from typing import Annotated
 
 from fastapi import APIRouter, HTTPException, Path, Query
 
-from signalforge_reader.queries import briefs, items, operations, paging, search, stories, trends
+from signalforge_reader.queries import briefs, items, operations, search, stories, trends
 from signalforge_reader.queries.paging import Page
 from signalforge_reader.site import CurrentSite, Limit, Lineage, Position, Screened
 from signalforge_shared.config.settings import Language
@@ -30,6 +30,7 @@ class About(Record):
     language: Language
     operator_pages: bool
     latest: datetime.date | None
+    latest_edition: int | None = None
     progress: operations.Progress | None
     """Set until there is a first brief."""
 
@@ -37,11 +38,15 @@ class About(Record):
 @router.get("/about")
 async def about(site: CurrentSite, lineage: Lineage) -> About:
     """What the frontend needs before it shows anything."""
-    latest = await site.pool.fetchval("SELECT max(date) FROM briefs WHERE lineage = $1", lineage)
+    latest, edition = await site.pool.fetchrow(
+        "SELECT date, edition FROM briefs WHERE lineage = $1 ORDER BY date DESC, edition DESC LIMIT 1",
+        lineage,
+    ) or (None, None)
     return About(
         language=(await lineages.settings(site.pool, lineage, site.settings)).language,
         operator_pages=site.shows_unpublished,
         latest=latest,
+        latest_edition=edition,
         progress=None if latest else await operations.progress(site.pool, lineage),
     )
 
@@ -68,7 +73,7 @@ async def history(
     limit: Limit = 30,
 ) -> Page[briefs.BriefSummary]:
     """Each brief's counts and first headlines, the newest first."""
-    if not screen:
+    if not (screen and screen.hides_newsletters):
         return await briefs.summaries(site.pool, lineage, cursor, limit)
     page = await briefs.listed(site.pool, lineage, cursor, limit)
     shown = await screen.briefs(page.results)
@@ -99,11 +104,11 @@ async def brief_of_date(
 @router.get("/briefs/{date}/editions")
 async def editions_of_date(
     site: CurrentSite, lineage: Lineage, screen: Screened, date: datetime.date
-) -> Page[Brief]:
+) -> briefs.Editions:
     """All of a date's briefs, the newest first."""
-    if not (found := await briefs.of_date(site.pool, lineage, date)):
+    if not (found := await briefs.of_date(site.pool, lineage, date)).results:
         raise HTTPException(404, f"There is no brief for {date}.")
-    return Page(results=await screen.briefs(found) if screen else found)
+    return found.holding(await screen.briefs(found.results)) if screen else found
 
 
 @router.get("/stories/{story_id}")
@@ -160,15 +165,7 @@ async def search_stories(
     q: Annotated[str, Query(min_length=1, max_length=200)],
     cursor: Position = None,
     limit: Limit = 20,
-) -> Page[search.Result]:
-    start, weights = cursor or 0, site.settings.search
-    found = await search.find(
-        site.pool,
-        lineage,
-        q,
-        weights,
-        start + limit + 1,
-        unpublished=site.shows_unpublished,
-        screen=screen,
-    )
-    return paging.cut(found[start:], limit, lambda _: start + limit)
+) -> search.Answer:
+    """Each story once, the best first. Words are mended or left out only if nothing has them all."""
+    index = search.Index(site.pool, lineage, site.shows_unpublished, screen)
+    return await search.answer(index, q, site.settings.search, cursor or 0, limit)

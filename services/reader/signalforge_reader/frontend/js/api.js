@@ -2,13 +2,24 @@
 
 export const lineage = new URLSearchParams(location.search).get("lineage") ?? "";
 
-const base = fetch("config.json")
+/** @type {Promise<{ api_url?: string, language?: string }>} */
+export const config = fetch("config.json")
   .then((reply) => reply.json())
-  .then((config) => String(config.api_url ?? ""))
-  .catch(() => "")
-  .then((url) => new URL(url ? url.replace(/\/?$/, "/") : ".", location.href));
+  .catch(() => ({}));
 
-export class ApiError extends Error {}
+const base = config.then(({ api_url: url }) => new URL(url ? url.replace(/\/?$/, "/") : ".", location.href));
+
+/** The API's own refusal. Its message is for programmers: a page words the status for itself. */
+export class ApiError extends Error {
+  /**
+   * @param {string} detail
+   * @param {number} status
+   */
+  constructor(detail, status) {
+    super(detail);
+    this.status = status;
+  }
+}
 
 /**
  * @param {string} path
@@ -30,7 +41,7 @@ export async function address(path, parameters = {}) {
  */
 export async function get(path, parameters = {}) {
   const reply = await fetch(await address(`api/v1/${path}`, parameters));
-  const body = await reply.json();
-  if (!reply.ok) throw new ApiError(body.detail);
-  return body;
+  if (reply.ok) return reply.json();
+  const { detail } = await reply.json().catch(() => ({ detail: reply.statusText }));
+  throw new ApiError(detail, reply.status);
 }

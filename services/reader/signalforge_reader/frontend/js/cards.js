@@ -1,33 +1,56 @@
 // A story and a trend, as a brief tells them.
 
 import { h, link, outside } from "./dom.js";
-import { mark, sentence } from "./evidence.js";
+import { mark, sentence, withFacts } from "./evidence.js";
 import { day, t } from "./language.js";
-import { badge, meta } from "./parts.js";
+import { addressOf, badge, meta } from "./parts.js";
 
 const LISTED_PUBLISHERS = 5;
+const STORIES_OF_A_TREND = 3;
 
-/** @param {BriefStory} story */
-export function storyCard(story) {
+/**
+ * @param {BriefStory} story
+ * @param {string} date the brief's
+ */
+export function storyCard(story, date) {
   const rumoured =
     story.headline.text !== story.title && t("reported_by", { name: story.headline.publisher });
   return h(
     `article.story.${story.change_type}${story.must_know ? ".major" : ""}`,
-    {},
+    { "data-at": story.story_id },
     meta(badge(story.change_type), t("publishers", { n: story.publishers }), rumoured),
-    h("h3", {}, link(`stories/${story.story_id}`, story.title), mark(story.headline)),
+    h("h3", {}, headline(story, `stories/${story.story_id}`)),
     telling(story),
     story.why_here && h("p.why", {}, story.why_here),
-    sources(story),
+    sources(story, date),
   );
+}
+
+/**
+ * A story's title. Its numbers open their facts, and its words lead to `path`, if there is one.
+ * @param {BriefStory} story
+ * @returns {Child}
+ */
+export function headline({ title, headline: claim }, path = "") {
+  let runs = 0;
+  /** @param {string} words */
+  const linked = (words) => {
+    // A button cannot stand inside a link. The keyboard meets the first run alone, under the whole title.
+    const role = runs++ ? { tabindex: "-1", "aria-hidden": "true" } : { "aria-label": title };
+    return h("a", { href: `#/${path}`, ...(words === title ? {} : role) }, words);
+  };
+  // The claim is the title, after any words that say who reports a rumour.
+  const opening = Array.from(claim.text).length - Array.from(title).length;
+  return [withFacts(claim, path ? linked : String, opening), [claim, ...(claim.also ?? [])].map(mark)];
 }
 
 /**
  * What happened, what changed, and the analysis.
  * @param {BriefStory} story
+ * @param {{ changes?: boolean }} options a timeline shows the changes in their own places
  * @returns {Child}
  */
-export function telling(story) {
+export function telling(story, { changes = true } = {}) {
   const happened = story.claims.filter((claim) => claim.kind === "happened");
   const changed = story.claims.filter((claim) => claim.kind === "changed");
   const steps = changed.at(-1)?.text === story.headline.text ? changed.slice(0, -1) : changed;
@@ -40,7 +63,8 @@ export function telling(story) {
         {},
         happened.map((claim) => sentence(claim)),
       ),
-    (before || steps.length > 0) &&
+    changes &&
+      (before || steps.length > 0) &&
       h(
         "div.changes",
         {},
@@ -58,36 +82,48 @@ export function telling(story) {
   ];
 }
 
-/** @param {BriefStory} story */
-function sources(story) {
+/**
+ * The names and the "more" add up to the card's count, which leaves out copies and aggregators.
+ * @param {BriefStory} story
+ * @param {string} date
+ */
+function sources(story, date) {
   const firsts = story.sources.filter(
     (one, at, all) => all.findIndex((s) => s.publisher === one.publisher) === at,
   );
-  const unlisted = firsts.length - LISTED_PUBLISHERS;
+  const counted = firsts.filter((source) => story.independent?.includes(source.publisher));
+  const named = (counted.length ? counted : firsts).slice(0, Math.min(LISTED_PUBLISHERS, story.publishers));
+  const unlisted = story.publishers - named.length;
   const thread = story.sources.flatMap((source) => source.discussions)[0];
-  return meta(
-    firsts.slice(0, LISTED_PUBLISHERS).map((source) => outside(source.url, source.publisher)),
-    unlisted > 0 && link(`stories/${story.story_id}`, t("others", { n: unlisted })),
+  const line = meta(
+    named.map((source) => outside(source.url, source.publisher)),
+    unlisted > 0 && link(`stories/${story.story_id}?at=${date}`, t("others", { n: unlisted })),
     !!thread && outside(thread, t("discussion")),
   );
+  line.classList.add("sources");
+  return line;
 }
 
 /**
+ * In a brief, a trend has its latest stories and leads to the Trends page. There it has them all
+ * and a chart, and its name leads to a search.
  * @param {Trend} trend
- * @param {{ operator: boolean, most?: number, chart?: Child }} options a story's page may not be public
+ * @param {{ operator: boolean, brief?: boolean, chart?: Child }} options a story's page may not be public
  */
-export function trendRow(trend, { operator, most = 3, chart }) {
+export function trendRow(trend, { operator, brief = false, chart }) {
   const counts = [t("stories", { n: trend.stories.length }), t("days", { n: trend.days })];
-  const stories = trend.stories.slice(0, most).map((story) => {
+  const stories = trend.stories.slice(0, brief ? STORIES_OF_A_TREND : undefined).map((story) => {
     const title = operator ? link(`stories/${story.story_id}`, story.title) : outside(story.url, story.title);
     return h("li", {}, title, h("span.why", {}, ` ${day(story.date, "short")}`));
   });
+  const href = brief ? addressOf("trends", { at: trend.trend_id }) : addressOf("search", { q: trend.label });
   return h(
-    "li",
-    {},
+    "li.trend",
+    { "data-at": trend.trend_id },
     meta(badge(trend.state), counts, t("publishers", { n: trend.publishers })),
-    h("h3", {}, trend.label),
-    h("ul", {}, stories),
+    h("h3", {}, h("a", { href }, trend.label)),
+    h("p.why", {}, t(`means_${trend.state}`)),
     chart,
+    h("ul", {}, stories),
   );
 }

@@ -1,23 +1,46 @@
 // Two small charts in SVG.
 
 import { h } from "./dom.js";
+import { day, number } from "./language.js";
 
 const HEIGHT = 96;
 const TOP = 16;
 const BOTTOM = 78;
 const STEP = 52;
 const MOST_LABELS = 8;
+const MOST_DAYS = 90;
+const DAY_MILLISECONDS = 24 * 3600 * 1000;
 
 /** @typedef {{ label: string, value: number, text: string, quiet?: boolean }} Point */
+
+/**
+ * A bar for each of the latest days from the first date to the last, so that a gap shows as one.
+ * @param {Map<string, number>} counts by date
+ * @param {string} caption
+ * @param {(date: string) => boolean} isQuiet
+ * @returns {Child}
+ */
+export function dailyBars(counts, caption, isQuiet = () => false) {
+  const times = [...counts.keys()].map(Date.parse);
+  const last = Math.max(...times);
+  const days = Math.min((last - Math.min(...times)) / DAY_MILLISECONDS + 1, MOST_DAYS);
+  if (days < 2) return false;
+  const points = Array.from({ length: days }, (_, at) => {
+    const date = new Date(last - (days - 1 - at) * DAY_MILLISECONDS).toISOString().slice(0, 10);
+    const value = counts.get(date) ?? 0;
+    return { label: day(date, "short"), value, text: number(value), quiet: !value || isQuiet(date) };
+  });
+  return bars(points, caption);
+}
 
 /**
  * @param {Point[]} points
  * @param {string} caption
  */
-export function bars(points, caption) {
+function bars(points, caption) {
   const most = Math.max(...points.map((point) => point.value), 1);
   return chart(points, caption, (point, x, step) => {
-    const height = Math.max(((BOTTOM - TOP) * point.value) / most, 2);
+    const height = Math.max(((BOTTOM - TOP) * point.value) / most, point.value ? 2 : 1);
     const box = { x: x - step * 0.3, y: BOTTOM - height, width: step * 0.6, height, rx: 2 };
     return { y: box.y, shape: svg("rect", { ...box, class: point.quiet ? "quiet" : "" }) };
   });

@@ -28,6 +28,17 @@ export function nodes(child) {
 }
 
 /**
+ * Whether an element shows just this already, so that drawing it again would only disturb the reader.
+ * @param {Element} element
+ * @param {Child} content
+ */
+export function isDrawn(element, content) {
+  const wanted = nodes(content).map((node) => (typeof node === "string" ? new Text(node) : node));
+  const drawn = element.childNodes;
+  return drawn.length === wanted.length && wanted.every((node, at) => node.isEqualNode(drawn[at] ?? null));
+}
+
+/**
  * A link to a source. Anything but a web address is shown without one.
  * @param {string} url
  * @param {string} text

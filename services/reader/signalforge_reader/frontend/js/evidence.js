@@ -3,6 +3,7 @@
 import { get } from "./api.js";
 import { h, outside } from "./dom.js";
 import { moment, number, t } from "./language.js";
+import { openSheet } from "./sheet.js";
 
 const STOPPED = /[.!?。！？…]["'”’」』)）]*$/;
 
@@ -11,22 +12,33 @@ const STOPPED = /[.!?。！？…]["'”’」』)）]*$/;
  * @param {{ stop?: boolean }} options a title needs a full stop to stand beside other sentences
  */
 export function sentence(claim, { stop = true } = {}) {
+  const parts = withFacts(claim, (words) => words);
+  if (stop && !STOPPED.test(claim.text)) parts.push(/\p{Script=Han}/u.test(claim.text) ? "。" : ".");
+  const [words, space] = cited(claim, parts);
+  return [words, (claim.also ?? []).map(mark), space];
+}
+
+/**
+ * A claim's text, in which each number opens its fact.
+ * @param {Claim} claim
+ * @param {(words: string) => Child} wrap is given each run of words between the numbers
+ * @param {number} from how many code points to leave out at the start
+ * @returns {Child[]}
+ */
+export function withFacts(claim, wrap, from = 0) {
   const letters = Array.from(claim.text); // a fact's place counts code points
   /** @type {Child[]} */
   const parts = [];
-  let at = 0;
+  let at = from;
   for (const { start, end, fact } of claim.facts) {
     const text = letters.slice(start, end).join("");
     parts.push(
-      letters.slice(at, start).join(""),
+      at < start && wrap(letters.slice(at, start).join("")),
       fact ? figure(text, fact, citationOf(fact, claim)) : h("span.gap", {}, t("gap")),
     );
     at = end;
   }
-  parts.push(letters.slice(at).join(""));
-  if (stop && !STOPPED.test(claim.text)) parts.push(/\p{Script=Han}/u.test(claim.text) ? "。" : ".");
-  const [words, space] = cited(claim, parts);
-  return [words, (claim.also ?? []).map(mark), space];
+  return [...parts, at < letters.length && wrap(letters.slice(at).join(""))];
 }
 
 /**
@@ -44,7 +56,7 @@ function citationOf(fact, claim) {
  * @param {Citation} citation
  * @param {Child} words
  */
-export function cited(citation, words) {
+function cited(citation, words) {
   const open = () => getSelection()?.isCollapsed !== false && openQuote(citation);
   return [h("span.claim", { onclick: open }, words, mark(citation)), " "];
 }
@@ -54,10 +66,6 @@ export function mark(citation) {
   const attributes = { "aria-label": t("show_evidence"), onclick: alone(() => openQuote(citation)) };
   // The word joiner keeps the mark on the line of the last word.
   return h("span.joined", {}, "\u2060", h("button.cite", attributes, "†"));
-}
-
-export function closeEvidence() {
-  document.querySelector("dialog")?.close();
 }
 
 /**
@@ -121,24 +129,4 @@ function highlighted(text, part) {
 /** @param {Citation} citation */
 function sourceLink(citation) {
   return h("p.meta", {}, outside(citation.url, t("open_source", { name: citation.publisher })));
-}
-
-/**
- * @param {string} title
- * @param {Child} content
- */
-function openSheet(title, content) {
-  const header = h(
-    "header",
-    {},
-    h("h2", {}, title),
-    h("button.button", { onclick: closeEvidence }, t("close")),
-  );
-  const dialog = /** @type {HTMLDialogElement} */ (
-    h("dialog", { "aria-label": title }, h("div.sheet", {}, header, content))
-  );
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
 }

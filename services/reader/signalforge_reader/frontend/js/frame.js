@@ -4,11 +4,17 @@ import { address, lineage } from "./api.js";
 import { h, link } from "./dom.js";
 import { t } from "./language.js";
 
+let drawn = "";
+
 /**
+ * Draws nothing if nothing has changed, since that would take the keyboard's place.
  * @param {string} current
  * @param {boolean} operator
  */
 export function drawFrame(current, operator) {
+  const wanted = JSON.stringify([current, operator, document.documentElement.lang]);
+  if (wanted === drawn) return;
+  drawn = wanted;
   const pages = ["", "history", "trends", "search", ...(operator ? ["operations"] : [])];
   const tabs = pages.map((name) =>
     h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, t(name || "today")),
@@ -23,7 +29,10 @@ export function drawFrame(current, operator) {
       h("nav", { "aria-label": t("pages") }, tabs),
     );
   const feed = h("a", { href: "feed.xml" }, t("feed"));
-  address("feed.xml").then((url) => feed.setAttribute("href", url.href));
+  address("feed.xml").then((url) => {
+    feed.setAttribute("href", url.href);
+    document.querySelector("link[rel=alternate]")?.setAttribute("href", url.href);
+  });
   document
     .querySelector(".colophon")
     ?.replaceChildren(
@@ -50,7 +59,7 @@ export function listenToKeys() {
     if (event.key === "/") {
       event.preventDefault();
       location.hash = "#/search";
-      document.querySelector("input")?.focus();
+      /** @type {HTMLElement | null} */ (document.querySelector("[data-first]"))?.focus();
     } else if (event.key === "j" || event.key === "k") {
       step(event.key === "j" ? 1 : -1);
     }
@@ -59,9 +68,11 @@ export function listenToKeys() {
 
 /** @param {number} direction */
 function step(direction) {
-  const stops = [...document.querySelectorAll(".story, main > .rows > li")];
+  const stops = [...document.querySelectorAll(".story, main > .rows > li, main > .timeline > li")];
   const at = stops.findIndex((stop) => stop.contains(document.activeElement));
   const next = stops[Math.max(at + direction, 0)];
-  next?.querySelector("a")?.focus({ preventScroll: true });
+  /** @type {HTMLElement | null | undefined} */ (next?.querySelector("a, button"))?.focus({
+    preventScroll: true,
+  });
   next?.scrollIntoView();
 }

@@ -24,6 +24,23 @@ export function t(key, fields = {}) {
   return phrase.replace(/\{(\w+)\}/g, (_, name) => fields[name]?.toLocaleString(locale) ?? "");
 }
 
+/**
+ * Words in quotation marks, as a list.
+ * @param {string[]} words
+ */
+export function listed(words) {
+  return new Intl.ListFormat(locale).format(words.map((word) => t("quoted", { word })));
+}
+
+/**
+ * The phrase, or the words of its key if there is none, as for a reason that a new source gives.
+ * @param {string} group
+ * @param {string} key
+ */
+export function phraseOr(group, key) {
+  return phrases[`${group}_${key}`] ?? key.replaceAll("_", " ");
+}
+
 /** @param {number} value */
 export function number(value) {
   return value.toLocaleString(locale, { maximumFractionDigits: 10 });

@@ -3,6 +3,10 @@
 import { get } from "./api.js";
 import { h, link, nodes } from "./dom.js";
 import { t } from "./language.js";
+import { pagesShown } from "./place.js";
+
+/** The API takes no longer one. */
+export const LONGEST_QUERY = 200;
 
 /** @param {string} kind a change type or a state */
 export function badge(kind) {
@@ -19,11 +23,31 @@ export function meta(...parts) {
 }
 
 /**
+ * The address of one of our pages. Empty parameters are left out.
+ * @param {string} path
+ * @param {Record<string, string | number | null>} parameters
+ */
+export function addressOf(path, parameters) {
+  const given = Object.entries(parameters).flatMap(([name, value]) => (value ? [[name, String(value)]] : []));
+  return given.length ? `#/${path}?${new URLSearchParams(given)}` : `#/${path}`;
+}
+
+/**
+ * A link that opens a date's brief at a story's card.
+ * @param {string} date
+ * @param {string} storyId
+ * @param {Child} words
+ */
+export function cardLink(date, storyId, words) {
+  return h("a", { href: addressOf(`briefs/${date}`, { at: storyId }) }, words);
+}
+
+/**
  * @param {Listed} story
  * @param {Child[]} notes
  */
 export function storyRow(story, ...notes) {
-  const publishers = t("publishers", { n: Math.max(story.publishers, 1) });
+  const publishers = t("publishers", { n: story.publishers });
   return h(
     "li",
     {},
@@ -33,50 +57,97 @@ export function storyRow(story, ...notes) {
 }
 
 /**
- * A list whose further pages come at the press of a button.
+ * @typedef {object} ListOptions
+ * @property {string} [empty] what to say if there is nothing
+ * @property {HTMLElement} [into] takes the rows
+ * @property {HTMLElement} [within] is shown, and holds `into`
+ * @property {(last: any) => Child} [ending] what to show after the last page
+ */
+
+/**
+ * A list whose further pages come at the press of a button, and are there again on the way back.
+ * @template T
+ * @template {Page<T>} P
+ * @param {string} path
+ * @param {Record<string, string | number | null>} parameters
+ * @param {(result: T) => HTMLElement} row
+ * @param {ListOptions} options
+ * @returns {Promise<{ first: P, list: Child }>}
+ */
+export async function pagedList(path, parameters, row, options = {}) {
+  const { empty = "", into = h("ol.rows"), within = into, ending } = options;
+  const more = h("button.button", {}, t("more"));
+  const foot = h("div.foot", {}, more);
+  let pages = 0;
+  let busy = false;
+  /** @type {string | null} */
+  let cursor = null;
+
+  const extend = async () => {
+    /** @type {P} */
+    const page = await get(path, { ...parameters, cursor });
+    const rows = page.results.map(row);
+    into.append(...rows);
+    cursor = page.next;
+    Object.assign(into.dataset, { list: path, pages: ++pages });
+    if (!cursor) foot.replaceChildren(...nodes(ending?.(page)));
+    return { page, rows };
+  };
+  more.addEventListener("click", async () => {
+    if (busy) return;
+    busy = true;
+    try {
+      (await extend()).rows[0]?.querySelector("a")?.focus();
+      more.textContent = t("more");
+    } catch {
+      more.textContent = t("retry");
+    }
+    busy = false;
+  });
+
+  const wanted = pagesShown(path);
+  const { page: first } = await extend();
+  while (cursor && (pages < wanted || !into.hasChildNodes())) await extend();
+  return { first, list: into.hasChildNodes() ? [within, foot] : empty && h("p.empty", {}, empty) };
+}
+
+/**
+ * The list alone, for a page that needs nothing else of the answer.
  * @template T
  * @param {string} path
  * @param {Record<string, string | number | null>} parameters
  * @param {(result: T) => HTMLElement} row
- * @param {{ empty?: string, into?: HTMLElement, within?: HTMLElement }} options
- * @returns {Promise<Child>}
+ * @param {ListOptions} options
  */
-export async function paged(path, parameters, row, { empty = "", into = h("ol.rows"), within = into } = {}) {
-  /** @type {Page<T>} */
-  let page = await get(path, parameters);
-  if (!page.results.length) return empty && h("p.empty", {}, empty);
-  into.append(...page.results.map(row));
-  const more = /** @type {HTMLButtonElement} */ (h("button.button", {}, t("more")));
-  more.addEventListener("click", async () => {
-    more.disabled = true;
-    try {
-      page = await get(path, { ...parameters, cursor: page.next });
-      const rows = page.results.map(row);
-      into.append(...rows);
-      rows[0]?.querySelector("a")?.focus();
-      more.textContent = t("more");
-      more.hidden = !page.next;
-    } catch {
-      more.textContent = t("retry");
-    }
-    more.disabled = false;
-  });
-  return [within, page.next !== null && more];
+export async function paged(path, parameters, row, options = {}) {
+  return (await pagedList(path, parameters, row, options)).list;
 }
 
 /**
  * A one-field form that puts its value in the page's address.
  * @param {string} path
- * @param {{ name: string, value: string, label: string, action: string }} field
+ * @param {object} field
+ * @param {string} field.name
+ * @param {string} field.value
+ * @param {string} field.label
+ * @param {string} field.action
+ * @param {boolean} [field.first] it gets the keyboard when the page opens
+ * @param {Record<string, string | null>} [field.others] further parameters of the address
  */
-export function lookup(path, { name, value, label, action }) {
+export function lookup(path, { name, value, label, action, first = false, others = {} }) {
   const input = /** @type {HTMLInputElement} */ (
-    h("input", { type: "search", value, "aria-label": label, placeholder: label })
+    h("input", {
+      type: "search",
+      value,
+      "aria-label": label,
+      placeholder: label,
+      "data-first": (first || !!value) && "",
+    })
   );
   /** @type {EventListener} */
   const onsubmit = (event) => {
     event.preventDefault();
-    location.hash = `#/${path}?${new URLSearchParams({ [name]: input.value.trim() })}`;
+    location.hash = addressOf(path, { ...others, [name]: input.value.trim() });
   };
   return h("form", { role: "search", onsubmit }, input, h("button.button", {}, action));
 }

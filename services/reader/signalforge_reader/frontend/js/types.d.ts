@@ -2,18 +2,21 @@
 
 type Child = Node | string | number | false | null | undefined | Child[];
 type Page<T> = { results: T[]; next: string | null };
-type View = { title: string; content: Child; refresh?: boolean };
+/** `refresh` is in milliseconds. A view has `failed` if it stands for a page that could not be had. */
+type View = { title: string; content: Child; refresh?: number; failed?: boolean };
 type Route = { parts: string[]; query: URLSearchParams; about: About };
 
 interface About {
   language: "en" | "zh-Hant";
   operator_pages: boolean;
   latest: string | null;
+  latest_edition: number | null;
   progress: {
     sources: number;
     sources_tried: number;
     sources_failing: number;
     items: number;
+    too_old: number;
     closing: boolean;
   } | null;
 }
@@ -57,10 +60,12 @@ interface BriefStory {
   why_here: string;
   watch: string;
   publishers: number;
+  independent?: string[];
   sources: Source[];
   last_reported: { date: string; title: string } | null;
 }
 interface Trend {
+  trend_id: string;
   label: string;
   state: string;
   days: number;
@@ -88,6 +93,10 @@ interface Brief {
   quiet: boolean;
   note: string;
 }
+interface Editions extends Page<Brief> {
+  earlier: string | null;
+  later: string | null;
+}
 interface BriefSummary {
   date: string;
   edition: number;
@@ -107,27 +116,42 @@ interface RankedStory extends Listed {
   items: number;
   held_back: string | null;
 }
+interface Ranking extends Page<RankedStory> {
+  outcomes: Record<string, number>;
+}
 interface Result extends Listed {
   date: string;
+  edition: number;
+  told_on: string | null;
+  missing: string[];
 }
-interface Change extends Citation {
+interface Answer extends Page<Result> {
+  corrected: Record<string, string[]>;
+  cut_short: boolean;
+}
+interface Development {
   change_type: string;
-  what_is_new: string;
-  known_before: string | null;
+  told: boolean;
+  said: Claim;
+  reports: Source[];
+  comment: Source[];
 }
 interface Day {
   date: string;
   change_type: string;
   items: number;
   publishers: number;
-  changes: Change[];
   reported: BriefStory[];
+  developments: Development[];
+  edition: number | null;
+  rank: number | null;
+  held_back: string | null;
 }
 interface Story {
   story_id: string;
   title: string;
   timeline: Day[];
-  sources: { publisher: string; items: Source[] }[];
+  coverage: { date: string; items: number }[];
   readings: Omit<Fact, "source">[];
   corrections: { date: string; what: string }[];
 }
@@ -143,6 +167,8 @@ interface Arrival {
   seen_at: string;
 }
 interface SourceHealth {
+  id: string;
+  label: string | null;
   name: string;
   state: string;
   error: string | null;

@@ -6,6 +6,9 @@ import { h, link, nodes, outside } from "../dom.js";
 import { sentence } from "../evidence.js";
 import { day, moment, number, t } from "../language.js";
 import { meta, paged } from "../parts.js";
+import { unseen, unseenSince } from "../visits.js";
+
+const PROGRESS_MILLISECONDS = 1500;
 
 /**
  * @param {Route} route
@@ -14,19 +17,52 @@ import { meta, paged } from "../parts.js";
 export default async function briefPage({ parts, about }) {
   const date = parts[0] || about.latest;
   if (!date) return waiting(about);
-  /** @type {[Page<Brief>, Child]} */
-  const [{ results }, arrivals] = await Promise.all([
+  /** @type {[Editions, Child]} */
+  const [{ results, earlier, later }, arrivals] = await Promise.all([
     get(`briefs/${encodeURIComponent(date)}/editions`),
     about.operator_pages && date === about.latest && inbox(),
   ]);
   const content = [
     h("h1", {}, day(date, "full")),
+    days(earlier, !parts[0] && date, later),
+    about.operator_pages && !earlier && !results[0]?.counts.items && (await skipped()),
     results.map((brief, at) =>
       edition(brief, { several: results.length > 1, latest: !at, operator: about.operator_pages }),
     ),
     arrivals,
   ];
   return { title: day(date), content };
+}
+
+/**
+ * The way to the briefs before and after. Today's address moves on each day, so it offers one that stays.
+ * @param {string | null} earlier
+ * @param {string | false} today
+ * @param {string | null} later
+ */
+function days(earlier, today, later) {
+  /** @type {(date: string, rel: "prev" | "next") => HTMLElement} */
+  const to = (date, rel) =>
+    h("a", { href: `#/briefs/${date}`, rel }, t(`day_${rel}`, { date: day(date, "short") }));
+  return h(
+    "nav.days",
+    { "aria-label": t("other_days") },
+    earlier && to(earlier, "prev"),
+    today && link(`briefs/${today}`, t("dated_link")),
+    later && to(later, "next"),
+  );
+}
+
+/** Why a first brief has read nothing, if it is because every entry was old. */
+async function skipped() {
+  /** @type {Page<SourceHealth>} */
+  const { results } = await get("sources");
+  return tooOld(results.reduce((sum, source) => sum + (source.dropped.too_old ?? 0), 0));
+}
+
+/** @param {number} n */
+function tooOld(n) {
+  return n > 0 && h("p.notice", {}, t("too_old", { n }));
 }
 
 /**
@@ -37,8 +73,12 @@ function edition(brief, { several, latest, operator }) {
   const counts = { ...brief.counts, told: brief.stories.length };
   const shown = /** @type {const} */ (["items", "stories", "repeats", "told"]);
   const ranked = `ranked/${brief.date}?edition=${brief.edition}`;
+  const cards = (/** @type {boolean} */ major) =>
+    brief.stories.filter((story) => story.must_know === major).map((story) => storyCard(story, brief.date));
+  const mark = unseen(brief);
   return [
     several && h("h2.edition", {}, `${t("edition", { n: brief.edition })} · ${moment(brief.published_at)}`),
+    mark && meta(mark),
     brief.stories.length > 1 &&
       h(
         "p.lead",
@@ -53,15 +93,15 @@ function edition(brief, { several, latest, operator }) {
     ),
     brief.invented && h("p.note", {}, t("invented")),
     brief.degraded.map(({ message }) => h("p.notice", {}, h("b", {}, t("degraded")), " ", message)),
-    section("must_know", brief.stories.filter((story) => story.must_know).map(storyCard)),
-    section("also", brief.stories.filter((story) => !story.must_know).map(storyCard)),
+    section("must_know", cards(true)),
+    section("also", cards(false)),
     latest &&
       brief.trends.length > 0 &&
       section("trends", [
         h(
           "ol.rows",
           {},
-          brief.trends.map((trend) => trendRow(trend, { operator })),
+          brief.trends.map((trend) => trendRow(trend, { operator, brief: true })),
         ),
       ]),
     h(
@@ -84,7 +124,12 @@ function section(heading, children) {
 
 async function inbox() {
   const list = await paged("inbox", { limit: 5 }, (/** @type {Arrival} */ item) =>
-    h("li", {}, outside(item.url, item.title), meta(item.publisher, moment(item.seen_at))),
+    h(
+      "li",
+      {},
+      outside(item.url, item.title),
+      meta(item.publisher, moment(item.seen_at), unseenSince(item.seen_at)),
+    ),
   );
   return section("inbox", nodes(list).filter(Boolean));
 }
@@ -98,7 +143,7 @@ function waiting({ progress }) {
     return {
       title: t("first_none"),
       content: [h("h1", {}, t("first_none")), h("p.empty", {}, t("first_empty"))],
-      refresh: true,
+      refresh: PROGRESS_MILLISECONDS,
     };
   }
   const { sources, sources_tried: tried, items, closing } = progress;
@@ -115,7 +160,12 @@ function waiting({ progress }) {
   });
   return {
     title: t("first"),
-    content: [h("h1", {}, t("first")), !failed && bar, h("p.empty", { role: "status" }, said)],
-    refresh: true,
+    content: [
+      h("h1", {}, t("first")),
+      !failed && bar,
+      h("p.empty", { role: "status" }, said),
+      !items && tooOld(progress.too_old),
+    ],
+    refresh: PROGRESS_MILLISECONDS,
   };
 }

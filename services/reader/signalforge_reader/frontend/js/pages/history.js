@@ -3,6 +3,7 @@
 import { h, link } from "../dom.js";
 import { day, t } from "../language.js";
 import { meta, paged } from "../parts.js";
+import { unseen } from "../visits.js";
 
 /** @returns {Promise<View>} */
 export default async function historyPage() {
@@ -21,6 +22,7 @@ function row({ date, edition, counts, degraded, headlines }) {
       t("items", { n: counts.items }),
       t("stories", { n: counts.stories }),
       degraded && t("incomplete"),
+      unseen({ date, edition }),
     ),
     h(
       "ul",

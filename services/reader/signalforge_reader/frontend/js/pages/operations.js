@@ -2,26 +2,15 @@
 
 import { get } from "../api.js";
 import { h, link } from "../dom.js";
-import { day, moment, number, t } from "../language.js";
+import { day, moment, number, phraseOr, t } from "../language.js";
 import { badge, lookup, paged } from "../parts.js";
+
+const REFRESH_MILLISECONDS = 5000;
+const LONGEST_ADDRESS = 4000;
 
 /** @type {Record<string, (query: URLSearchParams) => Promise<Child>>} */
 const TABS = {
-  sources: () =>
-    table(
-      "sources",
-      ["source", "col_state", "col_items", "col_dropped", "col_success", "col_next"],
-      (/** @type {SourceHealth} */ source) => [
-        [source.name, source.error && h("p.why", {}, source.error)],
-        badge(source.state),
-        number(source.items),
-        Object.entries(source.dropped).map(([reason, count]) =>
-          h("div", {}, `${number(count)} ${reason.replaceAll("_", " ")}`),
-        ),
-        source.last_success_at ? moment(source.last_success_at) : "–",
-        moment(source.next_try_at),
-      ],
-    ),
+  sources,
   runs: () =>
     table(
       "runs",
@@ -62,7 +51,29 @@ export default async function operationsPage({ parts: [asked = ""], query }) {
     h("nav.tabs", { "aria-label": t("operations") }, tabs),
     await TABS[current]?.(query),
   ];
-  return { title: t(current), content };
+  return { title: t(current), content, refresh: current === "why" ? 0 : REFRESH_MILLISECONDS };
+}
+
+function sources() {
+  const columns = ["source", "col_state", "col_items", "col_dropped", "col_success", "col_next"];
+  return table("sources", columns, (/** @type {SourceHealth} */ source) => [
+    [
+      source.name,
+      // Two feeds can have one title, and even one path. The id is what `sources remove` takes.
+      h("p.why", {}, source.label !== source.name && source.label, " ", h("code", {}, source.id)),
+      source.error && h("p.why", {}, source.error),
+      !source.items &&
+        !!source.dropped.too_old &&
+        h("p.why", {}, t("too_old", { n: source.dropped.too_old })),
+    ],
+    badge(source.state),
+    number(source.items),
+    Object.entries(source.dropped).map(([reason, count]) =>
+      h("div", {}, `${number(count)} ${phraseOr("dropped", reason)}`),
+    ),
+    source.last_success_at ? moment(source.last_success_at) : "–",
+    moment(source.next_try_at),
+  ]);
 }
 
 /**
@@ -99,17 +110,24 @@ function table(path, columns, cells) {
 /** @param {URLSearchParams} query */
 async function why(query) {
   const url = query.get("url") ?? "";
+  const isAddress = /^(https?:\/\/)?[^\s/]+[.:][^\s/]/i.test(url) && url.length <= LONGEST_ADDRESS;
   /** @type {Trace | null} */
-  const trace = url ? await get("why", { url }) : null;
+  const trace = isAddress ? await get("why", { url }) : null;
   return [
-    lookup("operations/why", { name: "url", value: url, label: t("why_label"), action: t("trace") }),
+    lookup("operations/why", {
+      name: "url",
+      value: url,
+      label: t("why_label"),
+      action: t("trace"),
+      first: true,
+    }),
     trace
       ? h(
           "ol.timeline",
           {},
           trace.steps.map((step) => h("li", {}, step)),
         )
-      : h("p.note", {}, t("why_hint")),
+      : h("p.note", {}, t(url ? "why_bad" : "why_hint")),
     trace?.story_id && h("p.pager", {}, link(`stories/${trace.story_id}`, t("open_story"))),
   ];
 }

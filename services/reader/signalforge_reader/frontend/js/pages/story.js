@@ -1,14 +1,11 @@
-// A story across its days: what we knew, what was new at each step, and who reported it.
+// A story across its days: how much was written, and what happened when.
 
 import { get, lineage } from "../api.js";
-import { telling } from "../cards.js";
-import { bars, line } from "../charts.js";
-import { h, link, outside } from "../dom.js";
-import { cited, mark } from "../evidence.js";
+import { dailyBars, line } from "../charts.js";
+import { h } from "../dom.js";
 import { day, t } from "../language.js";
-import { badge, meta } from "../parts.js";
-
-const NO_CHANGE = "NO_MATERIAL_CHANGE";
+import { meta } from "../parts.js";
+import { NO_CHANGE, timeline } from "../timeline.js";
 
 /**
  * @param {Route} route
@@ -17,13 +14,9 @@ const NO_CHANGE = "NO_MATERIAL_CHANGE";
 export default async function storyPage({ parts: [id = ""], about }) {
   /** @type {Story} */
   const story = await get(`stories/${encodeURIComponent(id)}`);
-  const items = story.timeline.reduce((sum, step) => sum + step.items, 0);
-  const coverage = story.timeline.map((step) => ({
-    label: day(step.date, "short"),
-    value: step.items,
-    text: String(step.items),
-    quiet: step.change_type === NO_CHANGE,
-  }));
+  const coverage = new Map(story.coverage.map(({ date, items }) => [date, items]));
+  const items = story.coverage.reduce((sum, each) => sum + each.items, 0);
+  const eventful = story.timeline.filter((step) => step.change_type !== NO_CHANGE).map((step) => step.date);
   const readings = story.readings.map(({ time, value, text }) => ({
     label: day(time, "short"),
     value: Number(value),
@@ -31,75 +24,18 @@ export default async function storyPage({ parts: [id = ""], about }) {
   }));
   const content = [
     h("h1.long", {}, story.title),
-    meta(
-      t("days", { n: story.timeline.length }),
-      t("items", { n: items }),
-      t("publishers", { n: story.sources.length }),
-    ),
+    meta(t("days", { n: coverage.size }), t("items", { n: items })),
     readings.length > 1 && line(readings, t("readings", { unit: story.readings[0]?.unit ?? "" })),
-    coverage.length > 1 && bars(coverage, t("coverage")),
-    h("h2", {}, t("timeline")),
-    h("ol.timeline", {}, story.timeline.map(step)),
-    h("h2", {}, t("sources")),
-    h(
-      "div.publishers",
-      {},
-      story.sources.map((each) => publisher(each, story.sources.length < 5)),
+    dailyBars(
+      coverage,
+      t(about.operator_pages ? "coverage" : "coverage_public"),
+      (date) => !eventful.includes(date),
     ),
+    h("h2", {}, t("timeline")),
+    timeline(story),
     about.operator_pages && corrections(story),
   ];
   return { title: story.title, content };
-}
-
-/** @param {Day} step */
-function step({ date, change_type, items, changes, reported }) {
-  const list = h("ol.rows", {}, changes.map(change));
-  return h(
-    `li.${change_type}`,
-    {},
-    meta(
-      h("time", { datetime: date }, day(date, "full")),
-      badge(change_type),
-      t("items", { n: items }),
-      reported.length > 0 && link(`briefs/${date}`, t("in_brief")),
-    ),
-    reported.map((told) => [h("h3", {}, told.title, mark(told.headline)), telling(told)]),
-    change_type === NO_CHANGE && h("p.before", {}, t("no_change")),
-    changes.length > 0 &&
-      (reported.length ? h("details", {}, h("summary", {}, t("ledger", { n: changes.length })), list) : list),
-  );
-}
-
-/** @param {Change} entry */
-function change(entry) {
-  return h(
-    "li",
-    {},
-    meta(badge(entry.change_type), entry.publisher),
-    cited(entry, entry.what_is_new),
-    entry.known_before && h("p.why", {}, t("knew"), entry.known_before),
-  );
-}
-
-/**
- * @param {Story["sources"][number]} source
- * @param {boolean} open
- */
-function publisher({ publisher, items }, open) {
-  const rows = items.map((item) =>
-    h(
-      "li",
-      {},
-      outside(item.url, item.title),
-      item.discussions.length > 0 && meta(item.discussions.map((url) => outside(url, t("discussion")))),
-    ),
-  );
-  return h(
-    "details",
-    { open: open && "" },
-    h("summary", {}, `${publisher} · ${t("items", { n: items.length })}`),
-    h("ol.rows", {}, rows),
-  );
 }
 
 /**

@@ -1,9 +1,9 @@
 // Trends, with their evidence over time.
 
 import { trendRow } from "../cards.js";
-import { bars } from "../charts.js";
+import { dailyBars } from "../charts.js";
 import { h } from "../dom.js";
-import { day, t } from "../language.js";
+import { t } from "../language.js";
 import { paged } from "../parts.js";
 
 /**
@@ -12,18 +12,17 @@ import { paged } from "../parts.js";
  */
 export default async function trendsPage({ about }) {
   const row = (/** @type {Trend} */ trend) =>
-    trendRow(trend, { operator: about.operator_pages, most: 12, chart: chart(trend) });
+    trendRow(trend, { operator: about.operator_pages, chart: chart(trend) });
   const list = await paged("trends", {}, row, { empty: t("no_trends") });
   return { title: t("trends"), content: [h("h1", {}, t("trends")), list] };
 }
 
-/** @param {Trend} trend */
-function chart({ history = [] }) {
-  const points = history.map(({ date, state, stories }) => ({
-    label: day(date, "short"),
-    value: stories,
-    text: String(stories),
-    quiet: state === "fading",
-  }));
-  return points.length > 1 && bars(points, t("trend_chart"));
+/**
+ * The stories that are listed, by the day on which each began, up to the trend's last edition.
+ * @param {Trend} trend
+ */
+function chart({ stories, history = [] }) {
+  const counts = new Map(history.map(({ date }) => [date, 0]));
+  for (const { date } of stories) counts.set(date, (counts.get(date) ?? 0) + 1);
+  return dailyBars(counts, t("trend_chart"));
 }
