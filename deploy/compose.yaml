@@ -22,6 +22,7 @@ x-told: &told
 
 x-model-keys: &model-keys
   ANTHROPIC_API_KEY: ${ANTHROPIC_API_KEY:-}
+  OPENAI_API_KEY: ${OPENAI_API_KEY:-}
   MODEL_API_KEY: ${MODEL_API_KEY:-}
 
 x-probe: &probe
@@ -116,6 +117,7 @@ services:
     command: [python, -m, signalforge_collector]
     environment:
       <<: *told
+      IMAP_PASSWORD: ${IMAP_PASSWORD:-}
       MINIFLUX_API_KEY: ${MINIFLUX_API_KEY:-}
       GITHUB_TOKEN: ${GITHUB_TOKEN:-}
       SEMANTIC_SCHOLAR_API_KEY: ${SEMANTIC_SCHOLAR_API_KEY:-}

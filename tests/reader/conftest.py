@@ -5,8 +5,10 @@ import string
 
 import httpx
 import pytest
+from playwright.async_api import async_playwright
 
 from signalforge_lab.trial_home import TrialHome
+from tests.support import tools
 from tests.support.pipeline import WORDS_ONLY, line
 
 # Tags that are left open, since the collector removes what it recognises as HTML.
@@ -69,6 +71,21 @@ def served(tmp_path_factory):
         home.output("replay", home.write_lines("busy.jsonl", busy_days()), "--lineage", "busy")
         home.address = address
         yield home
+
+
+@pytest.fixture
+async def page():
+    """Any console error or CSP violation fails the test, and a failed request unless it `may_fail`."""
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=tools.chromium())
+        page, problems = await browser.new_page(), []
+        page.may_fail = False
+        page.on("console", lambda said: said.type == "error" and problems.append(said.text))
+        page.on("pageerror", lambda error: problems.append(error))
+        page.on("dialog", lambda dialog: problems.append(dialog.message))
+        yield page
+        await browser.close()
+    assert not [p for p in problems if not (page.may_fail and "Failed to load resource" in str(p))]
 
 
 @pytest.fixture

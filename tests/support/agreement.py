@@ -32,7 +32,14 @@ def assert_cards_agree(api, *, operator):
             _assert_page_agrees(story, card, date)
             results = api.get("/search", params={"q": card["title"][:200]}).json()["results"]
             (found,) = (each for each in results if each["story_id"] == story["story_id"])
-            assert said(found) == said(card) and found["in_brief"] and found["told_on"] == date
+            # A story that two briefs told under one headline is found as either of them.
+            twins = [
+                (day["date"], said(each))
+                for day in story["timeline"]
+                for each in day["reported"]
+                if each["title"] == card["title"]
+            ]
+            assert found["in_brief"] and (found["told_on"], said(found)) in twins
             if operator:
                 (row,) = (each for each in ranked if each["story_id"] == card["story_id"])
                 assert said(row) == said(card) and row["in_brief"] and not row["held_back"]

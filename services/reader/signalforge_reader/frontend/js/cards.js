@@ -5,7 +5,7 @@ import { mark, sentence, withFacts } from "./evidence.js";
 import { day, t } from "./language.js";
 import { addressOf, badge, meta } from "./parts.js";
 
-const LISTED_PUBLISHERS = 5;
+export const LISTED_PUBLISHERS = 5;
 const STORIES_OF_A_TREND = 3;
 
 /**
@@ -47,14 +47,16 @@ export function headline({ title, headline: claim }, path = "") {
 /**
  * What happened, what changed, and the analysis.
  * @param {BriefStory} story
- * @param {{ changes?: boolean }} options a timeline shows the changes in their own places
+ * @param {Claim[] | null} placed on a timeline, the changes that have places of their own
  * @returns {Child}
  */
-export function telling(story, { changes = true } = {}) {
+export function telling(story, placed = null) {
   const happened = story.claims.filter((claim) => claim.kind === "happened");
-  const changed = story.claims.filter((claim) => claim.kind === "changed");
+  const changed = story.claims.filter(
+    (claim) => claim.kind === "changed" && !placed?.some(({ text }) => text === claim.text),
+  );
   const steps = changed.at(-1)?.text === story.headline.text ? changed.slice(0, -1) : changed;
-  const before = story.last_reported;
+  const before = placed ? null : story.last_reported;
   const analysis = { analysis: story.analysis_kind === "analysis" && story.analysis, watch: story.watch };
   return [
     happened.length > 0 &&
@@ -63,8 +65,7 @@ export function telling(story, { changes = true } = {}) {
         {},
         happened.map((claim) => sentence(claim)),
       ),
-    changes &&
-      (before || steps.length > 0) &&
+    (before || steps.length > 0) &&
       h(
         "div.changes",
         {},

@@ -81,6 +81,7 @@ export function goTo(anchor) {
   const target = anchor && main.querySelector(`[data-at="${CSS.escape(anchor)}"]`);
   if (!target) return false;
   target.classList.add("arrived");
+  target.querySelector("[data-opens]")?.setAttribute("open", "");
   target.querySelector("a")?.focus({ preventScroll: true });
   target.scrollIntoView();
   return true;

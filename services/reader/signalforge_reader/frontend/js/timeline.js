@@ -1,6 +1,6 @@
 // A story's days. Each has its developments, with their reports and comment folded beneath.
 
-import { headline, telling } from "./cards.js";
+import { headline, LISTED_PUBLISHERS, telling } from "./cards.js";
 import { h, outside } from "./dom.js";
 import { sentence } from "./evidence.js";
 import { day, t } from "./language.js";
@@ -39,10 +39,13 @@ function step(today) {
       unseen(today),
     ),
     heldBack(today),
+    last && publishers(last, today),
     reported.map((card) => [
       h("h3", {}, headline(card)),
-      telling(card, { changes: false }),
-      publishers(card, today),
+      telling(
+        card,
+        developments.map(({ said }) => said),
+      ),
       folds(headlined(card)),
     ]),
     told.length > 0 &&
@@ -64,7 +67,7 @@ function heldBack({ date, edition, rank, held_back, change_type, items }) {
 }
 
 /**
- * All that the card counts, since the card itself has room for few.
+ * All that the card counts, if it had no room for them. Its "more" leads here.
  * @param {BriefStory} card
  * @param {Day} today
  */
@@ -73,7 +76,8 @@ function publishers(card, { developments }) {
   const names = (card.independent ?? []).map((name) =>
     outside(known.find((source) => source.publisher === name)?.url ?? "", name),
   );
-  return names.length > 1 && fold(t("independent", { n: names.length }), meta(names));
+  const summary = h("summary", {}, t("independent", { n: names.length }));
+  return names.length > LISTED_PUBLISHERS && h("details", { "data-opens": "" }, summary, meta(names));
 }
 
 /**
