@@ -1,17 +1,14 @@
-"""The frontend in Chromium. Any console error or CSP violation fails a test."""
+"""The frontend's pages in Chromium."""
 
 import mimetypes
 from importlib.resources import files
-from pathlib import Path
 
 import pytest
-from playwright.async_api import async_playwright, expect
+from playwright.async_api import expect
 
 from signalforge_lab.stand_ins.loopback import Answer
-from tests.support import tools
+from tests.support.browsing import DESKTOP, PHONE, assert_usable, visit
 
-AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
-PHONE = {"width": 360, "height": 740}
 PAGES = {
     "": ".story",
     "briefs/2025-03-04": ".story",
@@ -19,45 +16,16 @@ PAGES = {
     "history": ".rows li",
     "trends": ".rows li",
     "search?q=Ansel": ".rows li",
+    "search?q=Ansell+xylophone": ".notice",
     "operations": "nav",
+    "operations/why": "input",
     "operations/runs": "table",
     "operations/spend": "nav",
     "nowhere": "h1",
 }
 
 
-@pytest.fixture
-async def page():
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=tools.chromium())
-        page, problems = await browser.new_page(), []
-        page.on("console", lambda said: said.type == "error" and problems.append(said.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.message))
-        yield page
-        await browser.close()
-    assert not problems
-
-
-async def visit(page, served, route="", shows=".story", lineage="demo"):
-    await page.goto("about:blank")
-    await page.goto(f"{served.address}/?lineage={lineage}#/{route}")
-    await expect(page.locator(f"main {shows}").first).to_be_visible()
-    await expect(page.get_by_role("alert")).to_have_count(0)
-
-
-async def assert_usable(page):
-    await page.evaluate(AXE.read_text())
-    found = (await page.evaluate("axe.run()"))["violations"]
-    assert not [
-        (v["id"], v["nodes"][0]["html"]) for v in found if v["impact"] in ("serious", "critical")
-    ]
-    assert await page.evaluate("document.documentElement.scrollWidth <= innerWidth")
-
-
-@pytest.mark.parametrize(
-    ("scheme", "size"), [("light", {"width": 1280, "height": 900}), ("dark", PHONE)]
-)
+@pytest.mark.parametrize(("scheme", "size"), [("light", DESKTOP), ("dark", PHONE)])
 async def test_every_page_is_accessible_and_fits(page, served, scheme, size):
     await page.emulate_media(color_scheme=scheme)
     await page.set_viewport_size(size)

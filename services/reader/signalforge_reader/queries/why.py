@@ -151,7 +151,9 @@ async def _path(database: Database, lineage: str, url: str) -> dict[str, Any]:
     address = addresses.canonical(url)
     row = await database.fetchrow(
         """
-        SELECT i.id AS item_id, v.title, v.seen_at, coalesce(s.title, s.name, i.source_id) AS source,
+        SELECT i.id AS item_id, v.title, v.seen_at,
+               -- A feed without a title goes by its host, since its path may hold a token.
+               coalesce(s.title, substring(s.name FROM '^([^ /]+)/'), s.name, i.source_id) AS source,
                d.outcome AS decision, d.edition_id, d.judge, d.reason, d.story_id AS first_story_id,
                p.story_id, story.title AS story_title,
                (SELECT change_type FROM story_entries WHERE item_id = i.id ORDER BY id LIMIT 1)
