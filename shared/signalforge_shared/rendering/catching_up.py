@@ -61,6 +61,7 @@ def _entry(story_id: str, tellings: Sequence[BriefStory], *, must_know: bool) ->
     changed = [*earlier[-_EARLIER_LINES:], *(c for c in last.claims if c.kind == "changed")]
     changed = list({c.text: c for c in changed if c.text != last.headline.text}.values())
     sources = {each.item_id: each for telling in reversed(tellings) for each in telling.sources}
+    independent = tuple({name: 1 for each in reversed(tellings) for name in each.independent})
     return last.model_copy(
         update={
             "story_id": story_id,
@@ -70,9 +71,8 @@ def _entry(story_id: str, tellings: Sequence[BriefStory], *, must_know: bool) ->
             ),
             "claims": (*happened, *changed) or (last.headline,),
             "sources": tuple(sources.values()),
-            "publishers": len({each.publisher for each in sources.values()})
-            if earlier
-            else last.publishers,
+            "publishers": max(len(independent), *(each.publishers for each in tellings)),
+            "independent": independent,
             "last_reported": first.last_reported,
         }
     )

@@ -21,6 +21,7 @@ _SHARE_FOR_OTHER_KINDS = 0.35
 _REPORTS_READ = 10
 _WORTH_A_MENTION = 0.5  # points
 _SURELY_OF_A_TOPIC = 0.5
+_NAMED_IN_PASSING = 0.4
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,9 @@ class Appeal:
 @dataclass(frozen=True)
 class _News:
     reports: Sequence[Item]
+    headlines: str
     text: str
+    """The headlines, and the opening of the first report."""
     audience: Audience
 
     def mean(self, by_item: Mapping[str, float]) -> float:
@@ -51,9 +54,11 @@ class _News:
 
     def match(self, interest: Interest) -> float:
         """From 0 to 1. The user's own words are certain, and a likeness of meaning is less so."""
-        if interest_words.matches(interest, self.text):
+        in_headlines = interest_words.matches(interest, self.headlines)
+        if in_headlines or interest_words.first_term(self.text, interest.keywords):
             return 1
-        return self.mean(self.audience.nearness.get(interest.topic, {}))
+        in_passing = _NAMED_IN_PASSING * interest_words.matches(interest, self.text)
+        return min(in_passing + self.mean(self.audience.nearness.get(interest.topic, {})), 1)
 
     def origin(self, item: Item) -> Origin:
         return self.audience.origins.get(item.id, Origin())
@@ -75,8 +80,9 @@ def as_interest(topic: str, interests: Sequence[Interest]) -> Interest:
 def of(reports: Sequence[Item], audience: Audience, *, is_wanted_kind: bool = True) -> Appeal:
     """The first of the reports is the one that would be shown."""
     reports = list({item.id: item for item in reports}.values())[:_REPORTS_READ]
-    said = [*map(passages.headline, reports), passages.headline_and_lead(reports[0])[1]]
-    news = _News(reports, "\n".join(said), audience)
+    headlines = "\n".join(map(passages.headline, reports))
+    text = f"{headlines}\n{passages.headline_and_lead(reports[0])[1]}"
+    news = _News(reports, headlines, text, audience)
     share = 1 if is_wanted_kind else _SHARE_FOR_OTHER_KINDS
 
     matched = {e.topic: POINTS_A_WEIGHT * e.weight * news.match(e) for e in audience.interests}

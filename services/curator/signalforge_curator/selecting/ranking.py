@@ -173,7 +173,9 @@ def _with_further(headlined: Graded, best_first: Sequence[_Weighed], floor: floa
         is_plain_news = each.graded.kind == Kind.REPORT and not any(map(each.graded.retells, told))
         least = floor * _SHARE_OF_FLOOR_FOR_A_LINE if is_plain_news else max(floor, _SURELY_NEWS)
         has_room = len(told) <= _FURTHER_DEVELOPMENTS
-        if each.graded is not headlined and has_room and each.clears(least):
+        # A liking would bring in every retelling that matching has failed to join.
+        unliked = each.parts.total - max(each.parts.personal - each.parts.followed, 0)
+        if each.graded is not headlined and has_room and unliked >= each.cut_off(least):
             told.append(each.graded)
     return sorted(told, key=_began)
 

@@ -16,7 +16,7 @@ from signalforge_shared.domain.materials import Read
 from signalforge_shared.untrusted import Untrusted
 
 _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
-_SHARE_OF_INTERESTS = 0.5  # a subject's daily chatter should not drown the rarer good piece
+_SHARE_OF_INTERESTS = 0.6  # a subject's daily chatter should not drown the rarer good piece
 _LEAST = 0.5
 _FROM_ONE_PUBLISHER = 3
 
@@ -44,7 +44,9 @@ def choose(
     for arrival, profile, rarity in zip(open_to_us, profiles, rarities, strict=True):
         own = appeal.of([arrival.item], audience)
         usual = weights.lift(profile.embedding, rarity) if weights else 0
-        score = usual + own.total - (1 - _SHARE_OF_INTERESTS) * max(own.interests, 0)
+        # The news of a subject has had its chance among the stories.
+        share = _SHARE_OF_INTERESTS * (1 - appraisal.chance(profile.appraisal, "event"))
+        score = usual + own.total - (1 - share) * (max(own.interests, 0) + own.followed)
         if score >= _LEAST and not own.never:
             scored.append((score, arrival))
     scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))

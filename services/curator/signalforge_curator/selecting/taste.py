@@ -40,12 +40,8 @@ def points(index: Index, examples: Sequence[tuple[Profile, bool]]) -> dict[str, 
 
 def rarity_of_publishers(index: Index, profiles: Sequence[Profile]) -> Matrix:
     """From 0 to 1, which is for a site that is seen once, as a blog behind an aggregator is."""
-    counts = Counter(_publisher(each) for each in index.profiles)
-    return 1 / np.sqrt([max(counts[_publisher(each)], 1) for each in profiles])
-
-
-def _publisher(profile: Profile) -> int:
-    return int(profile.of_channel("publisher")[0])
+    counts = Counter(each.publisher for each in index.profiles)
+    return 1 / np.sqrt([max(counts[each.publisher], 1) for each in profiles])
 
 
 def _in_deviations(likeness: Matrix) -> Matrix:

@@ -72,6 +72,11 @@ class Profile:
     embedding: Vector | None
     appraisal: Vector
 
+    @property
+    def publisher(self) -> int:
+        """A number that stands for it."""
+        return int(self.of_channel("publisher")[0])
+
     def of_channel(self, name: str) -> Slots:
         return self.slots[CHANNELS.index(name)]
 

@@ -2,7 +2,7 @@
 
 export const lineage = new URLSearchParams(location.search).get("lineage") ?? "";
 
-/** @type {Promise<{ api_url?: string, language?: string }>} */
+/** @type {Promise<{ api_url?: string, owner_url?: string, language?: string }>} */
 export const config = fetch("config.json")
   .then((reply) => reply.json())
   .catch(() => ({}));

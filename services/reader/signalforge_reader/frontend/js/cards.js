@@ -3,6 +3,7 @@
 import { h, link, outside } from "./dom.js";
 import { mark, sentence, withFacts } from "./evidence.js";
 import { day, t } from "./language.js";
+import { verdicts } from "./owner/controls.js";
 import { addressOf, badge, meta } from "./parts.js";
 
 export const LISTED_PUBLISHERS = 5;
@@ -23,6 +24,7 @@ export function storyCard(story, date) {
     telling(story),
     story.why_here && h("p.why", {}, story.why_here),
     sources(story, date),
+    verdicts(story.story_id, ["useful", "not_useful", "follow", "mute"]),
   );
 }
 

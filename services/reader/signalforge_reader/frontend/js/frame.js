@@ -3,6 +3,7 @@
 import { address, lineage } from "./api.js";
 import { h, link } from "./dom.js";
 import { t } from "./language.js";
+import { hasToken } from "./owner/service.js";
 
 let drawn = "";
 
@@ -12,10 +13,11 @@ let drawn = "";
  * @param {boolean} operator
  */
 export function drawFrame(current, operator) {
-  const wanted = JSON.stringify([current, operator, document.documentElement.lang]);
+  const wanted = JSON.stringify([current, operator, hasToken(), document.documentElement.lang]);
   if (wanted === drawn) return;
   drawn = wanted;
   const pages = ["", "history", "trends", "search", ...(operator ? ["operations"] : [])];
+  if (operator || hasToken()) pages.push("settings");
   const tabs = pages.map((name) =>
     h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, t(name || "today")),
   );

@@ -19,12 +19,17 @@ const PAGES = {
   trends: () => import("./pages/trends.js"),
   search: () => import("./pages/search.js"),
   operations: () => import("./pages/operations.js"),
+  since: () => import("./pages/since.js"),
+  settings: () => import("./pages/settings.js"),
+  owner: () => import("./pages/settings.js"),
+  feedback: () => import("./pages/feedback.js"),
 };
 const OPERATOR_PAGES = ["ranked", "operations"];
 /** What is missing, when the API knows nothing at a page's address. */
 const MISSING = new Map([
   ["briefs", "no_brief"],
   ["ranked", "no_brief"],
+  ["since", "no_brief"],
   ["stories", "no_story"],
 ]);
 const RETRY_MILLISECONDS = 2000;

@@ -63,6 +63,31 @@ interface BriefStory {
   independent?: string[];
   sources: Source[];
   last_reported: { date: string; title: string } | null;
+  section: string | null;
+}
+interface Read {
+  item_id: string;
+  url: string;
+  title: string;
+  publisher: string;
+  discussions: string[];
+}
+interface Interest {
+  topic: string;
+  weight: number;
+  keywords: string[];
+}
+interface Standing {
+  number: number;
+  kind: string;
+  story_id: string | null;
+  item_id: string | null;
+  what: string;
+}
+interface Overview {
+  sources: { id: string; label: string; address: string; folder: string | null }[];
+  interests: Interest[];
+  corrections: Standing[];
 }
 interface Trend {
   trend_id: string;
@@ -84,6 +109,10 @@ interface Brief {
   published_at: string;
   lead: Claim[];
   stories: BriefStory[];
+  sections: string[];
+  reads: Read[];
+  since: string | null;
+  summary: string;
   trends: Trend[];
   counts: Counts;
   degraded: { message: string }[];
@@ -152,6 +181,7 @@ interface Story {
   title: string;
   timeline: Day[];
   coverage: { date: string; items: number }[];
+  sources: { items: Source[] }[];
   readings: Omit<Fact, "source">[];
   corrections: { date: string; what: string }[];
 }

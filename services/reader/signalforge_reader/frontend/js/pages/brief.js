@@ -1,11 +1,12 @@
 // A date's briefs, in layers: the lead and the counts, the must-know stories, then the rest.
 
 import { get } from "../api.js";
-import { storyCard, trendRow } from "../cards.js";
+import { trendRow } from "../cards.js";
 import { h, link, nodes, outside } from "../dom.js";
 import { sentence } from "../evidence.js";
 import { day, moment, number, t } from "../language.js";
 import { meta, paged } from "../parts.js";
+import { section, sections } from "../sections.js";
 import { unseen, unseenSince } from "../visits.js";
 
 const PROGRESS_MILLISECONDS = 1500;
@@ -73,8 +74,6 @@ function edition(brief, { several, latest, operator }) {
   const counts = { ...brief.counts, told: brief.stories.length };
   const shown = /** @type {const} */ (["items", "stories", "repeats", "told"]);
   const ranked = `ranked/${brief.date}?edition=${brief.edition}`;
-  const cards = (/** @type {boolean} */ major) =>
-    brief.stories.filter((story) => story.must_know === major).map((story) => storyCard(story, brief.date));
   const mark = unseen(brief);
   return [
     several && h("h2.edition", {}, `${t("edition", { n: brief.edition })} · ${moment(brief.published_at)}`),
@@ -93,8 +92,7 @@ function edition(brief, { several, latest, operator }) {
     ),
     brief.invented && h("p.note", {}, t("invented")),
     brief.degraded.map(({ message }) => h("p.notice", {}, h("b", {}, t("degraded")), " ", message)),
-    section("must_know", cards(true)),
-    section("also", cards(false)),
+    sections(brief),
     latest &&
       brief.trends.length > 0 &&
       section("trends", [
@@ -108,18 +106,11 @@ function edition(brief, { several, latest, operator }) {
       "p.pager",
       {},
       operator && counts.stories > 0 && link(ranked, t("all_stories", { n: counts.stories })),
+      link("since", t("catch_up")),
       link("history", t("earlier")),
     ),
     h("p.note", {}, t("judges", { curator: brief.curator, editor: brief.editor }), " ", brief.note),
   ];
-}
-
-/**
- * @param {string} heading
- * @param {Child[]} children
- */
-function section(heading, children) {
-  return children.length > 0 && h(`section.${heading}`, {}, h("h2", {}, t(heading)), children);
 }
 
 async function inbox() {
@@ -142,7 +133,11 @@ function waiting({ progress }) {
   if (!progress?.sources && !progress?.items) {
     return {
       title: t("first_none"),
-      content: [h("h1", {}, t("first_none")), h("p.empty", {}, t("first_empty"))],
+      content: [
+        h("h1", {}, t("first_none")),
+        h("p.empty", {}, t("first_empty")),
+        h("p.pager", {}, link("settings", t("settings"))),
+      ],
       refresh: PROGRESS_MILLISECONDS,
     };
   }

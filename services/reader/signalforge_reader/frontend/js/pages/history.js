@@ -8,7 +8,10 @@ import { unseen } from "../visits.js";
 /** @returns {Promise<View>} */
 export default async function historyPage() {
   const list = await paged("history", {}, row, { empty: t("no_history") });
-  return { title: t("history"), content: [h("h1", {}, t("history")), list] };
+  return {
+    title: t("history"),
+    content: [h("h1", {}, t("history")), h("p.pager", {}, link("since", t("catch_up"))), list],
+  };
 }
 
 /** @param {BriefSummary} brief */

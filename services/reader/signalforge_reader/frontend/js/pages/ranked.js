@@ -1,7 +1,8 @@
 // All of an edition's stories, so that the sixteenth can be found.
 
-import { h, link } from "../dom.js";
+import { h, link, nodes } from "../dom.js";
 import { day, number, t } from "../language.js";
+import { verdicts } from "../owner/controls.js";
 import { addressOf, cardLink, LONGEST_QUERY, lookup, meta, pagedList, storyRow } from "../parts.js";
 
 /**
@@ -14,12 +15,16 @@ export default async function rankedPage({ parts: [date = ""], query }) {
     q: query.get("q")?.slice(0, LONGEST_QUERY) ?? null,
     outcome: query.get("outcome"),
   };
-  const row = (/** @type {RankedStory} */ story) =>
-    storyRow(
+  const row = (/** @type {RankedStory} */ story) => {
+    const element = storyRow(
       story,
       `#${story.rank}`,
       story.in_brief ? cardLink(date, story.story_id, t("in_brief")) : t(story.held_back ?? "rank"),
     );
+    const isUntold = !story.in_brief && story.held_back !== "no_material_change";
+    element.append(...nodes(isUntold && verdicts(story.story_id, ["missed"])));
+    return element;
+  };
   /** @type {{ first: Ranking, list: Child }} */
   const { first, list } = await pagedList(`briefs/${encodeURIComponent(date)}/stories`, asked, row, {
     empty: t(asked.q || asked.outcome ? "no_ranked" : "nothing"),

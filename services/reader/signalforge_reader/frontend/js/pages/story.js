@@ -4,6 +4,9 @@ import { get, lineage } from "../api.js";
 import { dailyBars, line } from "../charts.js";
 import { h } from "../dom.js";
 import { day, t } from "../language.js";
+import { verdicts } from "../owner/controls.js";
+import { regrouping } from "../owner/regrouping.js";
+import { hasToken } from "../owner/service.js";
 import { meta } from "../parts.js";
 import { NO_CHANGE, timeline } from "../timeline.js";
 
@@ -25,6 +28,7 @@ export default async function storyPage({ parts: [id = ""], about }) {
   const content = [
     h("h1.long", {}, story.title),
     meta(t("days", { n: coverage.size }), t("items", { n: items })),
+    verdicts(story.story_id, ["useful", "not_useful", "missed", "follow", "mute"]),
     readings.length > 1 && line(readings, t("readings", { unit: story.readings[0]?.unit ?? "" })),
     dailyBars(
       coverage,
@@ -33,13 +37,15 @@ export default async function storyPage({ parts: [id = ""], about }) {
     ),
     h("h2", {}, t("timeline")),
     timeline(story),
-    about.operator_pages && corrections(story),
+    hasToken()
+      ? [h("h2", {}, t("correct")), await regrouping(story)]
+      : about.operator_pages && corrections(story),
   ];
   return { title: story.title, content };
 }
 
 /**
- * The reader cannot write, so it shows the commands that can.
+ * Without the token the page can change nothing, so it shows the commands that can.
  * @param {Story} story
  */
 function corrections({ story_id: id, corrections: made }) {
