@@ -88,8 +88,9 @@ def vocabulary(folder):
         yield token, number, gguf.TokenType.CONTROL if number in added else gguf.TokenType.NORMAL
 
 
-@pytest.fixture
-def llama(tmp_path):
+@pytest.fixture(scope="module")
+def llama(tmp_path_factory):
+    tmp_path = tmp_path_factory.mktemp("llama")
     prefix = cache_dir() / "tools" / "llama"
     downloads.install_from_conda_forge(["llama.cpp ==9222 cpu*"], prefix, title="llama.cpp")
     folder = snapshot_download(
@@ -112,14 +113,18 @@ def llama(tmp_path):
 
 
 @pytest.mark.timeout(1800)
-def test_a_poor_model_leaves_a_consistent_ledger_and_a_valid_brief(llama, home):
-    home.variables["KEY"] = "dummy"
-    model = f'model = "smol"\nbase_url = "{llama}"\napi_key_env = "KEY"\nmax_tokens = 120'
-    home.configure(f"{WORDS_ONLY}[[models]]\n{model}")
+@pytest.mark.parametrize("provider", ["openai", "anthropic"])
+def test_a_poor_model_leaves_a_consistent_ledger_and_a_valid_brief(llama, home, provider):
+    model = f'model = "smol"\nprovider = "{provider}"\nbase_url = "{llama}"\ncontext_tokens = 8192'
+    home.configure(f"{WORDS_ONLY}[[models]]\n{model}\nmax_tokens = 120\ntimeout_seconds = 900")
+    assert "smol answers and calls tools" in home.call("doctor").stdout
     print(home.output("replay", home.write_lines("day.jsonl", news.days(1, 3)), "--lineage", "day"))
     decisions, (brief,) = home.export("decisions", "day"), home.export("briefs", "day")
     print(brief["degraded"])
     placed = sorted(each["item_id"] for each in decisions if each["story_id"])
     assert len(decisions) == 3 and brief["stories"]
     assert placed == sorted(each["item_id"] for each in home.export("ledger", "day"))
-    assert "smol" in home.output("status", "--lineage", "day")
+    spend = json.loads(home.output("status", "--json", "--lineage", "day"))["spend"]
+    print(spend)
+    assert {each["stage"] for each in spend if each["output_tokens"]} == {"curator", "editor"}
+    assert "server" not in str(brief["degraded"]) and "HTTP" not in str(brief["degraded"])

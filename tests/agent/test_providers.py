@@ -1,4 +1,4 @@
-"""One scripted suite for both providers, through their real SDKs."""
+"""One scripted suite for both providers and all three APIs, through the real SDKs."""
 
 import asyncio
 import threading
@@ -11,13 +11,12 @@ from signalforge_agent.model import Model
 from signalforge_agent.spending import Tally
 from signalforge_agent.toolbox import Arguments, Toolbox
 from signalforge_agent.turns import Usage
-from signalforge_lab.stand_ins import messages
 from signalforge_lab.stand_ins.loopback import Answer, in_turn
 from signalforge_lab.stand_ins.messages import error, reply
-from signalforge_lab.stand_ins.streams import PATHS, streamed
+from signalforge_lab.stand_ins.streams import PATHS, RESPONSES, streamed
 from signalforge_shared.config.models import ModelSettings
 
-pytestmark = pytest.mark.parametrize("provider", PATHS)
+pytestmark = pytest.mark.parametrize(("provider", "path"), [*PATHS.items(), ("openai", RESPONSES)])
 
 LONG = "渡輪 " * 150
 GOOD = reply(("submit_grade", {"word": LONG}))
@@ -28,7 +27,7 @@ class Word(Arguments):
 
 
 @pytest.fixture
-def ask(provider, server, monkeypatch):
+def ask(provider, path, server, monkeypatch):
     """Runs a small task against a script. It returns what the tool got, and `ask.tally` the cost."""
     monkeypatch.setattr(model, "RETRY_SECONDS", (0.001, 0.001, 0.001))
     monkeypatch.setenv("TEST_KEY", "dummy-model-key")
@@ -41,8 +40,8 @@ def ask(provider, server, monkeypatch):
             given.append(said.word)
             return "Noted."
 
-        server.routes[PATHS[provider]] = route(script)
-        usual = {"model": "m", "base_url": server.url, "api_key_env": "TEST_KEY"}
+        server.routes[path] = route(script)
+        usual = {"model": "m", "base_url": server.url + path, "api_key_env": "TEST_KEY"}
         task = loop.Task("System.", prompt, Toolbox("grader", [submit_grade]), lambda: bool(given))
         async with Model(ModelSettings(provider=provider, **usual | settings)) as chosen:
             await loop.run(chosen, task, run.tally)
@@ -60,9 +59,8 @@ def cut_short(script):
     return route
 
 
-@pytest.mark.parametrize("ending", ["", "/", "/v1", "/v1/"])
-async def test_an_answer_is_streamed_whole_and_counted(ask, server, ending):
-    assert await ask(GOOD, base_url=server.url + ending) == [LONG]
+async def test_an_answer_is_streamed_whole_and_counted(ask, server):
+    assert await ask(GOOD) == [LONG]
     assert server.requests[0].json["stream"] is True
     assert ask.tally.calls == [Usage(1000, 0, 0, 100)]
 
@@ -72,19 +70,20 @@ async def test_several_calls_in_one_answer_are_all_made(ask):
     assert await ask(reply(*calls, text="Here.")) == [LONG, "two"]
 
 
-async def test_a_server_that_does_not_stream_is_understood(ask, provider):
-    call = {"id": "c", "function": {"name": "submit_grade", "arguments": '{"word": "one"}'}}
+async def test_a_server_that_does_not_stream_is_understood(ask, path):
+    call = {"name": "submit_grade", "arguments": '{"word": "one"}'}
     whole = {
-        "anthropic": reply(("submit_grade", {"word": "one"})),
-        "openai": Answer({"choices": [{"message": {"tool_calls": [call]}}]}),
+        PATHS["anthropic"]: reply(("submit_grade", {"word": "one"})),
+        PATHS["openai"]: {"choices": [{"message": {"tool_calls": [{"function": call}]}}]},
+        RESPONSES: {"output": [{"type": "function_call", "call_id": "c", **call}]},
     }
-    assert await ask(whole[provider], route=lambda answer: answer) == ["one"]
+    assert await ask(whole[path], route=lambda answer: answer) == ["one"]
     assert ask.tally.calls[0].sent and ask.tally.calls[0].output_tokens
 
 
 async def test_a_refused_call_goes_back_with_what_to_fix(ask, server):
     await ask(in_turn(reply(("submit_grade", {"word": 7})), GOOD))
-    assert "word: Input should be a valid string" in messages.results_of(server.requests[1])
+    assert "word: Input should be a valid string" in server.requests[1].body.decode()
 
 
 @pytest.mark.parametrize(
@@ -166,7 +165,8 @@ async def test_a_question_that_does_not_fit_the_context_is_never_sent(ask, serve
         await ask(GOOD, prompt="word " * 2000, context_tokens=2048)
     assert not server.requests
     await ask(GOOD, prompt="word " * 500, context_tokens=2048)
-    assert 512 <= server.requests[0].json["max_tokens"] <= 2048 - 500
+    (limit,) = (most for name, most in server.requests[0].json.items() if name.startswith("max_"))
+    assert 512 <= limit <= 2048 - 500
 
 
 async def test_a_makers_key_does_not_go_to_another_server(ask, server, monkeypatch):
@@ -179,9 +179,9 @@ async def test_a_makers_key_does_not_go_to_another_server(ask, server, monkeypat
     assert "dummy-model-key" in repr(server.requests[-1].headers)
 
 
-async def test_the_set_up_check_names_a_wrong_protocol(provider, server):
+async def test_the_set_up_check_names_a_wrong_protocol(provider, path, server):
     (other,) = set(PATHS) - {provider}
-    settings = ModelSettings(model="m", provider=provider, base_url=server.url)
+    settings = ModelSettings(model="m", provider=provider, base_url=server.url + path)
     with pytest.raises(ModelError, match="check model, provider and base_url"):
         await check.try_model(settings)
     server.routes[PATHS[other]] = streamed(reply(("report_ready", {})))

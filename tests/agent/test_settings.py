@@ -27,12 +27,19 @@ def test_the_default_key(settings, variable):
     assert model.api_key_env == ModelSettings(**model.model_dump()).api_key_env == variable
 
 
-@pytest.mark.parametrize(
-    ("path", "root"),
-    [("/api", "/api/v1"), ("/v1/chat/completions", "/v1"), ("/v1beta/openai/", "/v1beta/openai")],
-)
-def test_a_base_url_may_be_pasted_from_any_manual(path, root):
-    assert addresses.for_chat_completions(ELSEWHERE + path) == ELSEWHERE + root
+@pytest.mark.parametrize("ending", ["", "/", "/v1", "/v1/", "/v1/messages", "/v1/chat/completions"])
+def test_a_base_url_may_be_pasted_from_any_manual(ending):
+    assert addresses.for_messages(f"{ELSEWHERE}/api{ending}") == f"{ELSEWHERE}/api"
+    assert addresses.for_openai(f"{ELSEWHERE}/api{ending}") == f"{ELSEWHERE}/api/v1"
+
+
+def test_a_servers_own_version_is_kept():
+    assert addresses.for_openai(f"{ELSEWHERE}/v1beta/openai/") == f"{ELSEWHERE}/v1beta/openai"
+
+
+def test_responses_is_for_openai_itself_or_an_address_that_names_it():
+    named = [None, "https://api.openai.com/v1", f"{ELSEWHERE}/v1/responses", f"{ELSEWHERE}/v1"]
+    assert list(map(addresses.has_responses, named)) == [True, True, True, False]
 
 
 @pytest.mark.parametrize(

@@ -18,7 +18,7 @@ from signalforge_collector import replay_file
 from signalforge_lab.benchmarks import homes
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.stand_ins import messages
-from signalforge_lab.stand_ins.loopback import Loopback, Request
+from signalforge_lab.stand_ins.loopback import Answer, Loopback, Request
 from signalforge_lab.trial_home import TrialHome
 from signalforge_shared.folders import cache_dir
 from signalforge_shared.text import words
@@ -38,12 +38,10 @@ def count(texts: list[str]) -> int:
     return sum(sum(each.attention_mask) for each in encoded)
 
 
-def exchanged(request: Request) -> list[str]:
+def exchanged(request: Request, answer: Answer) -> list[str]:
     """The system prompt, the tools, every message and the answer, with no discount for caching."""
     sent = request.json
-    turns = [turn["content"] for turn in sent["messages"]] + [
-        messages.competent(request).body["content"]
-    ]
+    turns = [turn["content"] for turn in sent["messages"]] + [answer.body["content"]]
     parts = [*(block["text"] for block in sent["system"]), sent["tools"], *turns]
     return [
         each if isinstance(each, str) else json.dumps(each, ensure_ascii=False) for each in parts
@@ -60,7 +58,8 @@ def cost(home: TrialHome, server: Loopback, file: Path) -> str:
         home.output("replay", home.write_lines("day.jsonl", day), "--lineage", file.stem)
     calls = [request for request in server.requests if messages.is_curator(request)]
     pages = sum(len(request.json["messages"]) == 1 for request in calls)
-    tokens = count([text for request in server.requests for text in exchanged(request)])
+    texts = (exchanged(request, messages.competent(request)) for request in server.requests)
+    tokens = count([text for call in texts for text in call])
     return f"{len(day)} items, {tokens / len(day):.0f} tokens an item, {len(calls) / pages:.2f} calls a page"
 
 

@@ -1,6 +1,6 @@
 """A scripted model's answers, streamed in the protocol that it was asked in.
 
-A script gives whole answers of the Messages API, so that one script serves for both providers.
+A script gives whole answers of the Messages API, so that one script serves for every API.
 """
 
 import json
@@ -10,6 +10,7 @@ from typing import Any
 from signalforge_lab.stand_ins.loopback import Answer, Request
 
 PATHS = {"anthropic": "/v1/messages", "openai": "/v1/chat/completions"}
+RESPONSES = "/v1/responses"
 
 _PIECE = 200  # characters of a call's arguments in one event
 _FINISH_REASONS = {
@@ -18,6 +19,10 @@ _FINISH_REASONS = {
     "model_context_window_exceeded": "length",
     "refusal": "content_filter",
 }
+_INCOMPLETE: dict[str | None, str] = {
+    "length": "max_output_tokens",
+    "content_filter": "content_filter",
+}
 
 
 def streamed(script: Answer | Callable[[Request], Answer]) -> Callable[[Request], Answer]:
@@ -25,12 +30,14 @@ def streamed(script: Answer | Callable[[Request], Answer]) -> Callable[[Request]
 
     def route(request: Request) -> Answer:
         answer = script(request) if callable(script) else script
-        as_chat = request.path.endswith(PATHS["openai"])
+        streams = {PATHS["openai"]: _chunks, RESPONSES: _response_events}
+        stream = next((streams[path] for path in streams if request.path.endswith(path)), _events)
         kind = answer.body.get("type") if isinstance(answer.body, dict) else None
         if kind == "message":
-            events = (_chunks if as_chat else _events)(answer.body)
-            return Answer("".join(events), headers={"content-type": "text/event-stream"})
-        if kind == "error" and as_chat:
+            return Answer(
+                "".join(stream(answer.body)), headers={"content-type": "text/event-stream"}
+            )
+        if kind == "error" and stream is not _events:
             error = answer.body["error"]
             code = error.get("details", {}).get("error_code")
             body = {"error": {"message": error["message"], "type": error["type"], "code": code}}
@@ -40,10 +47,11 @@ def streamed(script: Answer | Callable[[Request], Answer]) -> Callable[[Request]
     return route
 
 
-def _events(message: dict[str, Any]) -> Iterator[str]:
-    def event(kind: str, **fields: object) -> str:
-        return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
+def event(kind: str, **fields: object) -> str:
+    return f"event: {kind}\ndata: {json.dumps({'type': kind, **fields})}\n\n"
 
+
+def _events(message: dict[str, Any]) -> Iterator[str]:
     so_far = {"content": [], "stop_reason": None, "usage": message["usage"] | {"output_tokens": 1}}
     yield event("message_start", message=message | so_far)
     for index, block in enumerate(message["content"]):
@@ -80,6 +88,27 @@ def _chunks(message: dict[str, Any]) -> Iterator[str]:
     sent, written = message["usage"]["input_tokens"], message["usage"]["output_tokens"]
     yield chunk(choices=[], usage={"prompt_tokens": sent, "completion_tokens": written})
     yield "data: [DONE]\n\n"
+
+
+def _response_events(message: dict[str, Any]) -> Iterator[str]:
+    yield event("response.created", response={"status": "in_progress", "output": []})
+    output: list[dict[str, Any]] = [
+        {"type": "reasoning", "id": "rs_1", "summary": [], "encrypted_content": "sealed"}
+    ]
+    for block in message["content"]:
+        if block["type"] == "text":
+            yield event("response.output_text.delta", delta=block["text"])
+            said = {"type": "output_text", "text": block["text"], "annotations": []}
+            output.append({"type": "message", "role": "assistant", "content": [said]})
+            continue
+        pieces = _pieces(block)
+        yield from (event("response.function_call_arguments.delta", delta=each) for each in pieces)
+        call = {"call_id": block["id"], "name": block["name"], "arguments": "".join(pieces)}
+        output.append({"type": "function_call", **call})
+    reason = _INCOMPLETE.get(_FINISH_REASONS.get(message["stop_reason"]))
+    status, details = ("incomplete", {"reason": reason}) if reason else ("completed", None)
+    whole = {"output": output, "usage": message["usage"], "incomplete_details": details}
+    yield event(f"response.{status}", response=whole | {"status": status})
 
 
 def _pieces(call: dict[str, Any]) -> list[str]:

@@ -34,9 +34,9 @@ class Provider(Protocol):
 def connect(settings: ModelSettings, key: str) -> Provider:
     """Each SDK takes tens of megabytes and a second or more to load, so only one is imported."""
     if settings.provider == "openai":
-        from signalforge_agent.providers.chat_completions import ChatCompletions
+        from signalforge_agent.providers.openai_server import OpenAIServer
 
-        return ChatCompletions(settings, key)
+        return OpenAIServer(settings, key)
     from signalforge_agent.providers.messages import Messages
 
     return Messages(settings, key)

@@ -3,7 +3,8 @@
 import re
 from urllib.parse import urlsplit
 
-_ENDPOINT = re.compile(r"(?:/chat/completions|/messages)?/*$")
+_OPENAI = "api.openai.com"
+_ENDPOINT = re.compile(r"(?:/chat/completions|/responses|/messages)?/*$")
 _VERSION = re.compile(r"/v\d\w*(?:/|$)")
 
 
@@ -12,10 +13,16 @@ def for_messages(base_url: str | None) -> str:
     return _root(base_url or "https://api.anthropic.com").removesuffix("/v1")
 
 
-def for_chat_completions(base_url: str | None) -> str:
+def for_openai(base_url: str | None) -> str:
     """This SDK adds no version. Some servers have another than /v1, such as /v1beta/openai."""
-    root = _root(base_url or "https://api.openai.com")
+    root = _root(base_url or f"https://{_OPENAI}")
     return root if _VERSION.search(urlsplit(root).path) else f"{root}/v1"
+
+
+def has_responses(base_url: str | None) -> bool:
+    """Whether this is OpenAI's own server, or an address that names the Responses API."""
+    parts = urlsplit(base_url or f"https://{_OPENAI}")
+    return parts.hostname == _OPENAI or parts.path.rstrip("/").endswith("/responses")
 
 
 def _root(base_url: str) -> str:

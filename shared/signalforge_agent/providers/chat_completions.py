@@ -1,4 +1,4 @@
-"""OpenAI's Chat Completions API, through its SDK. Most other servers speak it too."""
+"""OpenAI's Chat Completions API, which most other servers speak too."""
 
 import json
 from collections.abc import Iterator
@@ -9,8 +9,8 @@ import openai
 from openai.types import CompletionUsage
 from openai.types.chat import ChatCompletion, ChatCompletionChunk
 
-from signalforge_agent.providers import CONNECT_SECONDS, NO_KEY, Progress, addresses, count
-from signalforge_agent.providers.troubles import BrokeOff, Garbled, Rejected, Unreachable
+from signalforge_agent.providers import Progress, calls, count
+from signalforge_agent.providers.troubles import BrokeOff, Garbled
 from signalforge_agent.turns import Answer, Call, Prompt, Question, Stop, Turn, Usage
 from signalforge_shared.config.models import ModelSettings
 
@@ -20,58 +20,36 @@ _THINKING = ("reasoning", "reasoning_content")
 
 
 class ChatCompletions:
-    def __init__(self, settings: ModelSettings, key: str) -> None:
-        self._settings = settings
-        self._client = openai.AsyncOpenAI(
-            api_key=key or NO_KEY,
-            base_url=addresses.for_chat_completions(settings.base_url),
-            max_retries=0,
-            timeout=openai.Timeout(None, connect=CONNECT_SECONDS),
-        )
-        self._may_force = True
-        # OpenAI refuses the older name, and Ollama ignores the newer.
-        self._limit = "max_tokens" if settings.base_url else "max_completion_tokens"
-
-    async def close(self) -> None:
-        await self._client.close()
+    def __init__(self, client: openai.AsyncOpenAI, settings: ModelSettings) -> None:
+        self._client, self._settings = client, settings
+        # Ollama ignores the newer name, so it is used only where the older one is refused.
+        self._limit = "max_tokens"
 
     def adapt(self, complaint: str) -> bool:
-        if self._may_force and "tool_choice" in complaint:
-            self._may_force = False
-            return True
         if self._limit == "max_tokens" and "max_completion_tokens" in complaint:
             self._limit = "max_completion_tokens"
             return True
         return False
 
-    async def ask(self, question: Question, max_tokens: int, progress: Progress) -> Answer:
-        try:
-            stream = await self._client.chat.completions.create(
-                model=self._settings.model,
-                stream=True,
-                stream_options={"include_usage": True},
-                **self._request(question, max_tokens),
-            )
-            async with stream:
-                return await _read(stream, progress)
-        except openai.APIConnectionError:
-            raise (BrokeOff if progress.began else Unreachable) from None
-        except openai.APIError as error:
-            raise _rejection(error) from None
-        # The SDK does not check replies, so one of another shape fails in any of these ways.
-        except (AttributeError, LookupError, TypeError, ValueError):
-            raise Garbled from None
-
-    def _request(self, question: Question, max_tokens: int) -> dict[str, Any]:
-        functions = (
-            {"name": tool.name, "description": tool.description, "parameters": tool.schema}
-            for tool in question.tools
+    async def ask(
+        self, question: Question, max_tokens: int, tool_choice: str, progress: Progress
+    ) -> Answer:
+        stream = await self._client.chat.completions.create(
+            model=self._settings.model,
+            stream=True,
+            stream_options={"include_usage": True},
+            **self._request(question, max_tokens, tool_choice),
         )
+        async with stream:
+            return await _read(stream, progress)
+
+    def _request(self, question: Question, max_tokens: int, tool_choice: str) -> dict[str, Any]:
+        functions = map(calls.function, question.tools)
         turns = (message for turn in question.turns for message in _messages(turn))
         request: dict[str, Any] = {
             "messages": [{"role": "system", "content": question.system}, *turns],
             "tools": [{"type": "function", "function": function} for function in functions],
-            "tool_choice": "required" if self._may_force else "auto",
+            "tool_choice": tool_choice,
             self._limit: max_tokens,
         }
         if self._settings.effort:
@@ -83,33 +61,18 @@ def _messages(turn: Turn) -> Iterator[dict[str, Any]]:
     if isinstance(turn, Prompt):
         yield {"role": "user", "content": turn.text}
     elif isinstance(turn, Answer):
-        calls = [
+        made = [
             {
                 "id": call.id,
                 "type": "function",
-                "function": {"name": call.name, "arguments": _encoded(call.arguments)},
+                "function": {"name": call.name, "arguments": calls.encoded(call.arguments)},
             }
             for call in turn.calls
         ]
-        yield {"role": "assistant", "content": turn.text} | ({"tool_calls": calls} if calls else {})
+        yield {"role": "assistant", "content": turn.text} | ({"tool_calls": made} if made else {})
     else:
         for result in turn.each:
             yield {"role": "tool", "tool_call_id": result.call_id, "content": result.text}
-
-
-def _encoded(arguments: object) -> str:
-    """Some servers refuse a conversation in which a call's arguments are not an object."""
-    return json.dumps(arguments if isinstance(arguments, dict) else {}, ensure_ascii=False)
-
-
-def _rejection(error: openai.APIError) -> Rejected:
-    body = error.body if isinstance(error.body, dict) else {}
-    code, said = error.code or "", str(body.get("message") or error.message)
-    if isinstance(error, openai.APIStatusError):
-        after = error.response.headers.get("retry-after", "")
-        return Rejected(error.status_code, "" if code.isdecimal() else code, said, after)
-    # An error inside a stream comes after the status 200. Some servers give the real one as its code.
-    return Rejected(int(code), "", said) if code.isdecimal() else Rejected(500, code, said)
 
 
 async def _read(stream: openai.AsyncStream[ChatCompletionChunk], progress: Progress) -> Answer:
@@ -130,11 +93,8 @@ async def _read(stream: openai.AsyncStream[ChatCompletionChunk], progress: Progr
 
 
 def _usage(usage: CompletionUsage | None) -> Usage:
-    """Here the count of the prompt includes its cached parts."""
     details = usage.prompt_tokens_details if usage else None
-    written, read = count(details, "cache_write_tokens"), count(details, "cached_tokens")
-    fresh = max(count(usage, "prompt_tokens") - written - read, 0)
-    return Usage(fresh, written, read, count(usage, "completion_tokens"))
+    return calls.usage(count(usage, "prompt_tokens"), details, count(usage, "completion_tokens"))
 
 
 @dataclass
@@ -171,12 +131,12 @@ class _Heard:
                 self.progress.output.append(piece.function.arguments or "")
 
     def answer(self) -> Answer:
-        calls = tuple(
-            Call(call.id or f"call_{place}", call.name, _decoded(call.arguments))
+        made = tuple(
+            Call(call.id or f"call_{place}", call.name, calls.decoded(call.arguments))
             for place, call in enumerate(self.calls)
         )
         stop = "refused" if self.refused else _STOPS.get(self.finish_reason, "finished")
-        return Answer(self.text, calls, stop)
+        return Answer(self.text, made, stop)
 
     def _call_of(self, index: int | None, call_id: str | None) -> _PartOfCall:
         """Some servers give every call the same index, or none, so a new id begins one too."""
@@ -185,11 +145,3 @@ class _Heard:
                 return call
         self.calls.append(_PartOfCall(index, call_id))
         return self.calls[-1]
-
-
-def _decoded(arguments: str) -> object:
-    """What is not JSON is passed on as text, for the tool to refuse."""
-    try:
-        return json.loads(arguments or "{}")
-    except ValueError:
-        return arguments

@@ -13,7 +13,7 @@ from signalforge_agent.failures import (
 from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.untrusted import printable
 
-PROTOCOLS = {"anthropic": "Anthropic's Messages API", "openai": "OpenAI's Chat Completions API"}
+PROTOCOLS = {"anthropic": "Anthropic's Messages API", "openai": "OpenAI's API"}
 
 # The makers give these causes no code in common, and other servers have only their words.
 _TOO_LONG = re.compile(

@@ -23,8 +23,8 @@ class ModelSettings(Section):
     model: str = Field(min_length=1)
     """The model's id."""
     provider: ProviderName = "anthropic"
-    """The protocol: `anthropic` for the Messages API, or `openai` for Chat Completions, which
-    OpenRouter, Ollama, llama.cpp and vLLM speak too."""
+    """The protocol: `anthropic` for the Messages API, or `openai` for OpenAI, OpenRouter, Ollama,
+    llama.cpp and vLLM."""
     base_url: WebAddress | None = None
     """The server, with or without `/v1`. The default is the provider's own."""
     api_key_env: Variable | None = Field(default=None, validate_default=True)

@@ -11,7 +11,7 @@ from signalforge_agent.failures import ModelError, TooLargeError
 from signalforge_agent.model import Model
 from signalforge_agent.policies import Policies
 from signalforge_agent.spending import Account
-from signalforge_agent.toolbox import Toolbox
+from signalforge_agent.toolbox import Handler, Toolbox
 from signalforge_editor.model.checking import Checker
 from signalforge_editor.model.desk import Desk
 from signalforge_editor.model.outline import Outline
@@ -88,12 +88,12 @@ def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings) -> loop.
         rules.inline(("style", "sources")),
         policies.interests(settings),
     )
-    writing = [desk.submit_brief, desk.revise_brief]
-    reading = [desk.read_materials, desk.read_source, desk.read_source_facts, rules.read_policy]
+    handlers: list[Handler] = [desk.submit_brief, desk.revise_brief]
+    handlers += [desk.read_materials, desk.read_source, desk.read_source_facts, rules.read_policy]
     return loop.Task(
         system="\n".join(filter(None, system)),
         prompt=prompt,
-        toolbox=Toolbox("editor", [*writing, *reading]),
+        toolbox=Toolbox("editor", handlers),
         is_done=lambda: desk.accepted is not None,
     )
 
