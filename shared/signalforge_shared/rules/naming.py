@@ -54,6 +54,11 @@ class Vocabulary:
         It may only open the sentence, be a title before a known name ("Prime Minister Voss"), or
         be part of a known name's longer form ("United Nations" for "UN").
         """
+        # American news leaves its home unsaid. It may be added, but not put in another's place.
+        if countries.of(part.text.replace(".", "")) == countries.of("US"):
+            said = countries.named_in(sentence)
+            if not self._countries and len(said) == 1:
+                return True
         if _is_common(part.text):
             if _OPENS_SENTENCE.search(sentence[max(0, part.start - 4) : part.start]):
                 return True

@@ -23,6 +23,8 @@ _OWNER = re.compile(rf"{LETTER}{ALNUM}*[ -]$")
 _PAIR = re.compile(
     r"(?i:\b(?:the|these|those) two\b)|[這該]兩|兩(?=[國方者地造]|家公司)|(?<![^，。])兩(?=人)"
 )
+_TWO = ("two", "兩")
+_BOTH = re.compile(r"(?i:\b(?:both|pair|duo|twin)\b)|雙方")
 _HAN = re.compile(f"[{HAN}]")
 _EVERYDAY_ACRONYMS = frozenset({"AI", "API", "CEO", "CFO", "CPU", "CTO", "GPU", "IPO", "PC", "TV"})
 
@@ -40,6 +42,7 @@ def problems(filled: Filled, source: Reading, story: Reading | None = None) -> I
     for quantity in counted:
         is_prose = (
             _is_a_pair(quantity, text)
+            or (quantity.text.lower() in _TWO and _BOTH.search(source.wording))
             or _ends_a_name(quantity, text, story)
             or any(quantity.text == str(date.year) for date in source.dates)  # "2024 models"
         )
@@ -112,7 +115,8 @@ def _unknown_names(
         word = token.group()
         if not (word.isascii() and word.isalpha()) and not is_settled(*token.span()):
             owner = _OWNER.search(text, max(0, token.start() - 30), token.start())
-            name = owner.group() + word if owner and word[0].isdigit() else word
+            is_owned = owner and word[0].isdigit() and owner.group().lower() != "version "
+            name = owner.group() + word if owner and is_owned else word
             is_spelt = source.spells(word if any(map(str.isalpha, word)) else name)
             if not is_spelt and not (word.isalpha() and source.vocabulary.has(word)):
                 yield name

@@ -44,6 +44,8 @@ _CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
 _LONGEST_UNSTOPPED = 190
 _LONGEST = 600
 _LONGEST_OUTLET = 30
+# A cut nearer than this many characters may have taken a number's scale or unit.
+_NEAREST_TO_A_CUT = 20
 QUOTABLE = 8000
 """How many characters of a wording an editor is shown. A number beyond them could not be cited."""
 
@@ -74,7 +76,11 @@ def in_wording(wording: str) -> list[Span]:
 
 
 def quantities_in(wording: str) -> list[quantities.Quantity]:
-    """The quantities that become an item's facts: those of its headline and its statements."""
+    """The quantities that become an item's facts: those of its headline and its statements.
+
+    So do those well before the cut in a last sentence that the feed cut off. That is no statement,
+    but a model can quote its sound part.
+    """
     title, _, text = wording[: QUOTABLE + _LONGEST].partition("\n")
     found = _quantities(headline(title), 0)
     shift = len(title) + 1
@@ -83,7 +89,21 @@ def quantities_in(wording: str) -> list[quantities.Quantity]:
         own = _quantities(sentence, shift) if shift + sentence.start < QUOTABLE else []
         if own and _is_news(sentence.text, title):
             found += own
+    if len(wording) <= QUOTABLE and (last := _cut_off(title, text)):
+        sound = shift + last.end - _NEAREST_TO_A_CUT
+        found += [each for each in _quantities(last, shift) if each.end <= sound]
     return found
+
+
+def _cut_off(title: str, text: str) -> Span | None:
+    stretches = boilerplate.around(text, title) if quantities.find(text[-_LONGEST:]) else []
+    if not stretches or not (parts := sentences.split(stretches[-1].text)):
+        return None
+    last, shift = parts[-1], stretches[-1].start
+    is_cut = not _is_whole(last.text, may_lack_stop=len(parts) == 1)
+    if not is_cut or _FINISHED.search(last.text) or not _is_news(last.text, title):
+        return None
+    return Span(shift + last.start, shift + last.end, last.text)
 
 
 def _quantities(said: Span, shift: int) -> list[quantities.Quantity]:

@@ -6,12 +6,22 @@ it governs. Where a rule cannot tell, it lets the sentence pass.
 
 from collections.abc import Iterator, Sequence
 
-from signalforge_shared.rules.meaning import hedges, negation, places, roles, scope, speech, support
+from signalforge_shared.rules.meaning import (
+    hedges,
+    negation,
+    opposites,
+    places,
+    roles,
+    scope,
+    speech,
+    support,
+)
 from signalforge_shared.rules.meaning.comparison import Comparison, Problem
 
 _RULES = (
     support.problems,
     negation.problems,
+    opposites.problems,
     hedges.problems,
     scope.problems,
     speech.problems,

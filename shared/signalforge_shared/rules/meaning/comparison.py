@@ -13,6 +13,7 @@ _CLAUSE_END = re.compile(
     r"[;:()\n—–，。；：！？（）]|,(?!\d)|(?<![A-Z])[.!?](?=\s|$|[\"”’])| - "
     r"|(?=\b(?:but|while|whereas|although|though|because|after|despite|amid|until|since)\b)"
 )
+_LONGEST_CLAUSE = 200  # characters
 _UNIT = re.compile(f"{ALNUM}+|[{HAN}]{{1,2}}")
 
 
@@ -30,6 +31,11 @@ class Comparison:
         return has_chinese(self.sentence) != has_chinese(self.passage)
 
     @cached_property
+    def title(self) -> str:
+        """Of the first item that it cites."""
+        return self.source.partition("\n")[0]
+
+    @cached_property
     def terms(self) -> frozenset[str]:
         return words.terms(self.sentence)
 
@@ -45,6 +51,12 @@ def has_chinese(text: str) -> bool:
 
 def clauses(text: str) -> list[str]:
     return [clause.strip() for clause in _CLAUSE_END.split(text) if clause.strip()]
+
+
+def clause_around(text: str, start: int, end: int) -> tuple[str, str]:
+    """What stands before a stretch of text in its clause, and what after."""
+    before, after = text[max(0, start - _LONGEST_CLAUSE) : start], text[end : end + _LONGEST_CLAUSE]
+    return _CLAUSE_END.split(before)[-1], _CLAUSE_END.split(after, maxsplit=1)[0]
 
 
 def governed(marker: re.Match[str], reach: int) -> str:

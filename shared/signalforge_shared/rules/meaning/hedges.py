@@ -25,7 +25,8 @@ _POSSIBLE = word_class(
 )
 _ALLEGED = word_class(
     r"alleg(?:ed|edly|es|ing|ations?)|reportedly|suspected|accus(?:ed|es|ing)|rumou?r(?:s|ed)?"
-    r"|purported(?:ly)?|apparently|supposedly|said to|claim(?:s|ed|ing)? (?:that|to)|unconfirmed",
+    r"|purported(?:ly)?|apparently|supposedly|said to|claim(?:s|ed|ing)? (?:that|to)|unconfirmed"
+    r"|charge[sd] (?:that|with|of|s?he|they)",
     "據傳|傳出|據稱|疑似|涉嫌|指控|聲稱|被控",
 )
 _INTENDED = word_class(
@@ -66,7 +67,7 @@ _LIES_AHEAD = word_class(
 # "Has announced" and "has agreed to" report a step, and leave the thing itself ahead.
 _STILL_AHEAD = word_class(
     r"may|might|could|(?:announc|unveil|reveal|confirm|warn|ask|urg|propos|promis|pledg|vow|agre"
-    r"|fil|show|teas|outlin|approv|launch|introduc)\w*|said|told|to [a-z]+|plans?|next",
+    r"|fil|show|teas|outlin|approv|launch|introduc)\w*|said|told|to [a-z]+|plans?|next|starting",
     "[將擬可恐]|宣布|表示|提[出議]|同意|批准",
 )
 # Whoever is named as saying a thing answers for it.
@@ -98,7 +99,7 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
 
 def _undone(compared: Comparison) -> Iterator[re.Match[str]]:
     """The hedges over what a clause calls done, unless the source too says that it is."""
-    title = compared.source.partition("\n")[0]
+    title = compared.title
     done = (clause for clause in clauses(compared.source) if _is_done(clause))
     if compared.is_translated or any(len(words.terms(each) & compared.terms) > 1 for each in done):
         return
@@ -120,7 +121,7 @@ def _restated(
 
 
 def _is_done(clause: str) -> bool:
-    is_open = _has_any(clause, _POSSIBLE, _ALLEGED, _INTENDED, _STILL_AHEAD)
+    is_open = _has_any(clause, *_DOUBTS, _INTENDED, _STILL_AHEAD)
     return bool(_DONE.search(clause)) and not is_open
 
 

@@ -38,8 +38,10 @@ _WIDENINGS = (
         word_class(r"most\w*|majority|half|all|\d+(?:%| ?per ?cent)", "多數|大部分|大多|半|成|%"),
     ),
 )
+# After "not" or "if", "any" widens nothing, so it counts only where the source says "some".
+_ANY = word_class("any(?:one|body)?", "任何")
 _PART = word_class(
-    r"some(?! \d)|select(?:ed)?|a (?:few|handful|subset|small number)",
+    r"some(?! \d)|(?<!is )(?<!are )certain(?! to| that)|select(?:ed)?|a (?:few|handful|subset|small number)",
     "部[分份]|一些|少數",
 )
 _KEEPS_A_PART = word_class(
@@ -54,6 +56,9 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         if (wide := widens.search(compared.sentence)) and not supports.search(compared.source):
             yield "widened_scope", f'The source does not say "{wide.group()}". Keep to its scope.'
     if not _KEEPS_A_PART.search(compared.sentence):
+        wide, part = _ANY.search(compared.sentence), _PART.search(compared.passage)
+        if wide and part and not _ANY.search(compared.source):
+            yield "widened_scope", f'The quote says "{part.group()}", and not "{wide.group()}".'
         for part in _PART.finditer(compared.passage):
             if (limited := only_under(part, _REACH)) and limited <= compared.terms:
                 yield "widened_scope", f'The quote says this only of "{part.group()}". Keep that.'

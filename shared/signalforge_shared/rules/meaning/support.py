@@ -6,7 +6,8 @@ from signalforge_shared.rules.meaning.comparison import Comparison, Problem, cla
 from signalforge_shared.text import words
 
 _LEAST_FROM_QUOTE = 0.12  # of a sentence's terms
-_FEWEST_TO_JUDGE = 2
+# Chinese terms are overlapping pairs of characters, so one changed character spoils two.
+_LEAST_FROM_A_CHINESE_QUOTE = 0.06
 # So that "encrypt" meets "encryption", and "disappeared" "disappearance".
 _ROOT = 5
 
@@ -23,7 +24,10 @@ def problems(compared: Comparison) -> Iterator[Problem]:
     if compared.is_translated:
         return
     said = _roots(compared.sentence)
-    if words.share(said, _roots(compared.passage)) < _LEAST_FROM_QUOTE:
+    least = (
+        _LEAST_FROM_A_CHINESE_QUOTE if words.is_chinese(compared.sentence) else _LEAST_FROM_QUOTE
+    )
+    if words.share(said, _roots(compared.passage)) < least:
         yield "unsupported", "The quote is about something else. Quote what the sentence rests on."
     known = _roots(compared.source)
     for clause in clauses(compared.sentence):
