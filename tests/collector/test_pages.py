@@ -5,6 +5,8 @@ import json
 
 import httpx
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from signalforge_collector.failures import SourceError
 from signalforge_collector.pages import listing
@@ -22,7 +24,7 @@ MENU = "".join(
 
 def page(body, head="<title>Skarv Lines news</title>"):
     return (
-        f"<html><head>{head}</head><body><header><ul>{MENU}</ul></header><div>{body}</div>"
+        f"<!-- cached --><html><head>{head}</head><body><header><ul>{MENU}</ul></header><div>{body}</div>"
         f"<footer><ul>{MENU}</ul></footer></body></html>"
     )
 
@@ -54,6 +56,12 @@ ARTICLE = (
         '<h2><a href="{url}">{title}</a></h2><p>March {day}, 2031</p><p>{blurb}</p>',
         '<li>2031年3月{day}日 <a href="{url}">{title}</a> – {blurb}</li>',
         '<tr><td>2031-03-0{day}</td><td><a href="{url}">{title}</a></td><td>{blurb}</td></tr>',
+        '<p>March {day}, 2031</p><h3><a href="{url}">{title}</a></h3><p>{blurb}</p>',
+        '<dt>2031-03-0{day}</dt><dd><a href="{url}">{title}</a><p>{blurb}</p></dd>',
+        '<li><i>120-03-0{day}</i><a href="{url}">{title}</a><p>{blurb}</p></li>',
+        '<li><i>{day}. März 2031</i><a href="{url}">{title}</a><p>{blurb}</p></li>',
+        '<div><meta itemprop="datePublished" content="2031-03-0{day}"><a href="{url}">{title}</a>'
+        "<p>{blurb}</p></div>",
     ],
 )
 def test_a_list_of_articles_is_found_among_the_menus(layout):
@@ -94,6 +102,8 @@ def test_an_ordinary_page_lists_nothing(body):
         "<h3>Fixed</h3><ul><li>{blurb}</li></ul>",
         '<section id="v{day}"><time>March {day}, 2031</time><div><h3>2.{day}.0<a href="#v{day}">¶'
         "</a></h3></div><div><h4>Fixed</h4><p>{blurb}</p></div></section>",
+        '<details id="v{day}"><summary>2.{day}.0 (2031-03-0{day})</summary><h4>Fixed</h4>{blurb}'
+        "</details>",
     ],
 )
 def test_a_changelog_becomes_its_releases_under_the_projects_name(layout):
@@ -128,6 +138,33 @@ def test_a_selector_picks_the_boxes_the_headings_or_the_links(selector):
     press = cards('<div><h4><a href="/press{url}">{title}</a></h4></div>', ["Sold", "Renamed"])
     found = read(page(f'{cards(ARTICLE)}<aside class="press">{press}</aside>'), selector)
     assert [entry.title.raw for entry in found.entries] == ["Sold", "Renamed"]
+
+
+FRAGMENTS = [
+    cards(ARTICLE),
+    "<div>",
+    "</div>",
+    "<h2>",
+    "</h2>",
+    "1.2.0",
+    "2031-02-30",
+    "<!-- x -->",
+]
+FRAGMENTS += [
+    '<a href="/a/1"><img></a>',
+    '<a href="/a/2"></a>',
+    '<a href="http://[">',
+    "<a>",
+    "<nav>",
+]
+FRAGMENTS += ['<html role="banner">', "<time>", "<?php ?>", "\0", BLURB]
+
+
+@settings(max_examples=100, derandomize=True, deadline=None)
+@given(st.lists(st.sampled_from(FRAGMENTS), max_size=10), st.sampled_from([None, "a", "h2", "div"]))
+def test_any_jumble_is_read_and_gives_only_web_addresses(fragments, selector):
+    found = read("".join(["<p>", *fragments]), selector)
+    assert all(entry.url.startswith("https://skarv.example/") for entry in found.entries)
 
 
 def test_a_bad_selector_is_named():

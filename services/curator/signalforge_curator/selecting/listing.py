@@ -5,15 +5,14 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from signalforge_curator.selecting import publishers
+from signalforge_curator.selecting.audience import Audience
 from signalforge_curator.selecting.developments import Development
-from signalforge_curator.selecting.ranking import Audience, Ranked
+from signalforge_curator.selecting.ranking import Ranked
 from signalforge_curator.understanding import passages
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.domain.materials import HeldBack, RankReason
-from signalforge_shared.text import words
+from signalforge_shared.domain.materials import HeldBack, RankReason, ScoreParts
 
-_SEARCHED_TEXT = 200  # characters
 _SCORE_OF_NO_CHANGE = -10.0  # below that of any development
 
 
@@ -27,10 +26,12 @@ class Listed:
     items: int
     """How many it gained in this edition."""
     publishers: int
-    terms: list[str]
-    """What search finds it by."""
     reasons: list[RankReason]
     held_back: HeldBack | None
+    item_ids: list[str]
+    """Those of the developments that were weighed."""
+    score_parts: ScoreParts | None = None
+    cut_off: float | None = None
 
 
 def of(
@@ -41,11 +42,16 @@ def of(
 ) -> list[Listed]:
     """The ranked stories, and then those that only gained repeats, the most repeated first."""
     gained: defaultdict[str, list[Item]] = defaultdict(list)
+    weighed: defaultdict[str, list[str]] = defaultdict(list)
     for development in developments:
+        weighed[development.story_id] += [member.item.id for member in development.members]
         gained[development.story_id] += [
             member.item for member in development.members if member.entry.edition_id == edition_id
         ]
-    changed = [_changed(story, len(gained.pop(story.story_id, []))) for story in ranked]
+    changed = [
+        _changed(story, len(gained.pop(story.story_id, [])), weighed[story.story_id])
+        for story in ranked
+    ]
     unchanged = [
         _unchanged(story_id, items, muted=story_id in audience.muted)
         for story_id, items in gained.items()
@@ -54,9 +60,8 @@ def of(
     return changed + sorted(unchanged, key=lambda each: (-each.items, each.title))
 
 
-def _changed(story: Ranked, items: int) -> Listed:
+def _changed(story: Ranked, items: int, item_ids: list[str]) -> Listed:
     first = story.headlined.headline
-    further = [each.headline for each in story.developments if each is not story.headlined]
     return Listed(
         story.story_id,
         round(story.score, 3),
@@ -65,9 +70,11 @@ def _changed(story: Ranked, items: int) -> Listed:
         first.url,
         items,
         len(story.independent),
-        _terms([first, *further]),
         story.reasons,
         story.held_back,
+        item_ids,
+        story.parts,
+        story.cut_off,
     )
 
 
@@ -80,12 +87,7 @@ def _unchanged(story_id: str, items: Sequence[Item], *, muted: bool) -> Listed:
         items[0].url,
         len(items),
         len(publishers.independent(items)),
-        _terms(items[:1]),
         reasons=[],
         held_back="muted" if muted else "no_material_change",
+        item_ids=[item.id for item in items],
     )
-
-
-def _terms(items: Sequence[Item]) -> list[str]:
-    said = [*map(passages.headline, items), items[0].text.raw[:_SEARCHED_TEXT]]
-    return words.index_terms(" ".join(said))
