@@ -114,6 +114,14 @@ def test_two_flaws_are_never_one_development():
     assert len(story.developments) == 2
 
 
+@pytest.mark.parametrize(
+    "title", ["org/{} v2.4.0 is released", "{} release notes: 2.4.0", "Updates for {}: 2.4.0"]
+)
+def test_two_projects_releases_are_two_stories(title):
+    items = [make_item(title.format(name), firsthand=True) for name in ("quillbase", "pixelpress")]
+    assert len(match(known_of(items), scoring.scorers(constant(9), constant(9)))) == 2
+
+
 def test_two_releases_of_one_project_are_two_developments():
     items = [make_item(f"Quillbase 1.2.{n} is released", firsthand=True) for n in (3, 4)]
     (story,) = match(known_of(items), scoring.scorers(constant(9), constant(9)))

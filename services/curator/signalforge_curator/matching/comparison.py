@@ -17,7 +17,14 @@ if TYPE_CHECKING:
     from signalforge_curator.matching.index import Sparse
 
 MEANING = "meaning"
-TRAITS = ("embedded", "shared_identifier", "both_identified", "both_firsthand", "turn")
+TRAITS = (
+    "embedded",
+    "shared_identifier",
+    "both_identified",
+    "both_firsthand",
+    "other_projects",
+    "turn",
+)
 """Features that choose or overrule a network, and are not its inputs."""
 NO_GROUP = -1
 
@@ -46,6 +53,8 @@ class Comparison:
         self._embedded = index.embedded[rows].astype(float)
         self._identified = np.array([bool(each.identifiers) for each in profiles], float)
         self._firsthand = np.array([each.firsthand for each in profiles], float)
+        # Each project has a number, and 0 stands for none.
+        self._projects = np.unique(["", *(p.project for p in profiles)], return_inverse=True)[1][1:]
         self._tied = np.array(
             [
                 not profiles[one].identifiers.isdisjoint(profiles[other].identifiers)
@@ -153,6 +162,10 @@ class Comparison:
         features["embedded"] = (summing @ self._embedded / size > 0.5)[places].all(axis=0)
         features["both_identified"] = (summing @ self._identified > 0)[places].all(axis=0)
         features["both_firsthand"] = (summing @ self._firsthand > 0)[places].all(axis=0)
+        projects = np.zeros(len(wanted), self._projects.dtype)
+        np.maximum.at(projects, owners, self._projects[members])
+        ours, theirs = projects[places]
+        features["other_projects"] = (ours > 0) & (theirs > 0) & (ours != theirs)
         return features
 
 

@@ -35,6 +35,7 @@ def development_scorer(weights: LinkWeights) -> Scorer:
             | _share_one_word(features)
             | other_flaws
             | other_releases
+            | (features["other_projects"] > 0)
             | has_turned
         )
         is_copy = features["mean_words"] > _COPY
@@ -46,6 +47,8 @@ def development_scorer(weights: LinkWeights) -> Scorer:
 def story_scorer(weights: LinkWeights) -> Scorer:
     def score(pairs: Pairs, _: object) -> Matrix:
         apart = _recurs(pairs.features) | _share_one_word(pairs.features)
+        # Two projects' releases can share their version, their form and most of their words.
+        apart |= pairs.features["other_projects"] > 0
         learned = np.where(apart, 0, weights.probability(pairs.features))
         return np.where(pairs.features["shared_identifier"] > 0, _TIED, learned)
 

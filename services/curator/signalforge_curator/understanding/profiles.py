@@ -47,6 +47,8 @@ _HAN_RUN = re.compile(f"[{HAN}]+")
 _IDENTIFIER = re.compile(
     r"(?<![A-Z0-9])(?:CVE[-‐‑–]\d{4}[-‐‑–]\d{4,7}(?!\d)|GHSA(?:-[A-Z0-9]{4}){3})", re.IGNORECASE
 )
+_VERSION = re.compile(r"(?<![\w.$])v?\d+(?:\.\d+)+", re.IGNORECASE)
+_ABOUT_RELEASES = re.compile(r"release[sd]?|notes|version|change(?:log|s)|tags?|updates|news|blog")
 _MOST_IDENTIFIERS = 3  # an item with more is a list of flaws, and about none of them
 
 
@@ -67,6 +69,8 @@ class Profile:
     identifiers: frozenset[str]
     """Ids that name one affair beyond doubt, such as a CVE."""
     firsthand: bool
+    project: str
+    """What it is a release of, if it is one from the project itself."""
     tracked_number: bool
     """It is a reading of a series, and like other items only in its form."""
     embedding: Vector | None
@@ -103,10 +107,21 @@ def of(item: Item) -> Profile:
         latin=languages.is_latin(item),
         identifiers=identifiers_in(f"{item.title.raw} {lead}"),
         firsthand=item.firsthand,
+        project=_project_of(item),
         tracked_number=bool(item.series),
         embedding=None,
         appraisal=appraisal.UNKNOWN,
     )
+
+
+def _project_of(item: Item) -> str:
+    """The last name before the version: "quill" in "org/quill v2.4" and "Quill changelog: 2.4"."""
+    version = _VERSION.search(item.title.raw)
+    if not (item.firsthand and version) or item.series or _IDENTIFIER.search(item.title.raw):
+        return ""
+    before = re.findall(r"\w[\w.-]*", item.title.raw[: version.start()].casefold())
+    names = [word for word in before if not _ABOUT_RELEASES.fullmatch(word)]
+    return names[-1].partition(".")[0] if names else ""
 
 
 def identifiers_in(text: str) -> frozenset[str]:
