@@ -16,7 +16,8 @@ _UNPRINTABLE = re.compile(
 
 
 def printable(text: str) -> str:
-    return _UNPRINTABLE.sub("", text)
+    # Python's own test is stricter and several times as quick, and most texts pass it.
+    return text if text.replace("\n", "").isprintable() else _UNPRINTABLE.sub("", text)
 
 
 @dataclass(frozen=True, slots=True)

@@ -158,7 +158,7 @@ def test_titles(written, title):
     assert read(one(f"<title>{written}</title>")).entries[0].title.raw == title
 
 
-@pytest.mark.parametrize("ending", ["", "]]&gt;", "R&D", "&nbsp;x", "&#233;&amp;lt;"])
+@pytest.mark.parametrize("ending", ["", "]]&gt;", "R&D", "&nbsp;x", "&#233;&amp;lt;", "港’s"])
 def test_a_long_text_reads_as_a_short_one_does(ending):
     line = "&lt;p&gt;Salt &amp;amp; pepper.&lt;/p&gt;"
     short, long = (
@@ -166,6 +166,22 @@ def test_a_long_text_reads_as_a_short_one_does(ending):
         for count in (1, 100)
     )
     assert long == "Salt & pepper.\n" * 99 + short
+
+
+@pytest.mark.parametrize(
+    "entry",
+    [
+        "<rss><channel><item><description>\n<![CDATA[{}]]>\n</description></item></channel></rss>",
+        '<rss xmlns:content="http://purl.org/rss/1.0/modules/content/"><channel><item><description>'
+        "Salt</description><content:encoded><![CDATA[{}]]></content:encoded></item></channel></rss>",
+        '<feed xmlns="http://www.w3.org/2005/Atom"><entry><content type="html"><![CDATA[{}]]>'
+        "</content></entry></feed>",
+    ],
+)
+@pytest.mark.parametrize("line", ["Salt [1] & 胡椒.", "Salt and pepper."])
+def test_a_long_text_comes_through_whole(entry, line):
+    (found,) = read(entry.format(f"<p>{line}</p>" * 200)).entries
+    assert found.text.raw.split("\n") == [line] * 200
 
 
 def test_atom_and_json_feed():

@@ -1,5 +1,6 @@
 """Dates and times of day, by value: "Nov. 17", "17 November" and "11月17日" are one date."""
 
+import itertools
 import re
 from dataclasses import dataclass
 
@@ -44,21 +45,19 @@ _DAY = r"(?P<day>3[01]|[12]\d|0?[1-9])"
 _MONTH_NUMBER = r"(?P<month>1[0-2]|0?[1-9])"
 _YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d)"
 _NTH = "(?:st|nd|rd|th)?"
-_START = rf"(?<!{ALNUM})(?<![$€£¥₹])(?<!\d[.,])"
+_START = rf"(?=[\dA-Z])(?<!{ALNUM})(?<![$€£¥₹])(?<!\d[.,])"
 _END = rf"(?!{ALNUM}|[.,]\d|\s?(?:[%％]|percent|[mb]illion))"
 _HAN_NUMBER = r"(?:\d{1,2}|[一二三四五六七八九十]{1,3})"
 _HAN_YEAR = r"(?P<year>(?:1[5-9]|2[01])\d\d|1[012]\d|[一二][〇零一二三四五六七八九]{3})\s?學?年"
-_HAN_START = r"(?<![\d.,近逾約達第連續滿一二三四五六七八九十百千])"
+_HAN_START = r"(?=[\d一二三四五六七八九十])(?<![\d.,近逾約達第連續滿一二三四五六七八九十百千])"
 _COUNTED = (
     rf"\s?[{numerals.HAN_SCALES}多餘元點人名位件個家戶張噸公美次例億]| (?:people|[a-z]+[^su\W]s)\b"
 )
 
 # Each form has a cheap test that spares most texts the search. Earlier forms win.
 _HAS_MONTH = re.compile("Jan|Feb|Ma[ry]|Apr|Ju[nl]|Aug|Sep|Oct|Nov|Dec")
-_HAS_DIGIT = re.compile(r"\d")
 _HAS_SEPARATOR = re.compile(r"\d[-/／:.]\d")
 _HAS_YEAR = re.compile(r"\d{4}")
-_HAS_HAN = re.compile("[年月日週周期拜時點]")
 _FORMS = [
     (test, re.compile(form))
     for test, form in (
@@ -72,21 +71,24 @@ _FORMS = [
         (_HAS_MONTH, r"(?<=[a-z][ -])(?P<month>March|May)\b(?! [A-Z])"),
         (re.compile("day"), rf"(?<!Black )(?<!Cyber )(?P<weekday>{_WEEKDAY_NAMES})(?!{ALNUM})"),
         (
-            _HAS_HAN,
+            re.compile("月"),
             rf"{_HAN_START}(?:{_HAN_YEAR}\s?)?(?P<month>{_HAN_NUMBER})\s?月"
             rf"(?:\s?(?P<day>{_HAN_NUMBER})\s?[日號])?",
         ),
-        (_HAS_HAN, rf"{_HAN_START}{_HAN_YEAR}(?![來前歷])"),
-        (_HAS_HAN, rf"{_HAN_START}{_DAY}[）)]?\s?日(?![圓元幣內線均])"),
-        (_HAS_HAN, rf"(?<=[今昨明][（(]){_DAY}(?=[）)])"),
-        (_HAS_HAN, rf"(?:[週周]|星期|禮拜)(?P<weekday>[{_HAN_WEEKDAYS}])(?![次度氣])"),
+        (re.compile(r"[\d〇零一二三四五六七八九學]\s?年"), rf"{_HAN_START}{_HAN_YEAR}(?![來前歷])"),
+        (re.compile(r"\d[）)]?\s?日"), rf"{_HAN_START}{_DAY}[）)]?\s?日(?![圓元幣內線均])"),
+        (re.compile("[今昨明][（(]"), rf"(?<=[今昨明][（(]){_DAY}(?=[）)])"),
         (
-            _HAS_HAN,
+            re.compile("[週周期拜]"),
+            rf"(?:[週周]|星期|禮拜)(?P<weekday>[{_HAN_WEEKDAYS}])(?![次度氣])",
+        ),
+        (
+            re.compile("[時點]"),
             rf"(?P<half>[上中下]午|凌晨|清晨|早上|晚[上間]|傍晚|深夜)(?P<hour>{_HAN_NUMBER})[時點]"
             rf"(?:(?P<minute>{_HAN_NUMBER})分)?",
         ),
         (
-            _HAS_DIGIT,
+            re.compile(r"\d ?[apAP]"),
             rf"{_START}(?P<hour>1[0-2]|0?[1-9])(?:[:.](?P<minute>[0-5]\d))? ?"
             rf"(?P<half>[ap]\.m\.|[ap]m|[AP]M)(?!{ALNUM})",
         ),
@@ -97,6 +99,9 @@ _FORMS = [
         (_HAS_YEAR, rf"{_START}(?P<year>(?:19|20)\d\d)(?:s|[-–/]\d\d)?{_END}(?!{_COUNTED})"),
     )
 ]
+_FORMS_BY_TEST = [
+    (test, [form for _, form in run]) for test, run in itertools.groupby(_FORMS, lambda f: f[0])
+]
 _AFTERNOON = re.compile("[pP]|下午|中午|晚|傍晚|深夜")
 
 
@@ -104,17 +109,15 @@ def find(text: str) -> list[Date]:
     """The dates and times of day in a text, in order. "Today" and "last week" are prose."""
     found = []
     taken: set[int] = set()
-    passed = {test for test in _TESTS if test.search(text)}
-    for test, form in _FORMS:
-        for match in form.finditer(text) if test in passed else ():
+    for test, forms in _FORMS_BY_TEST:
+        if not test.search(text):
+            continue
+        for match in (match for form in forms for match in form.finditer(text)):
             places = range(*match.span())
             if taken.isdisjoint(places):
                 taken.update(places)
                 found.append(_read(match))
     return sorted(found, key=lambda date: date.start)
-
-
-_TESTS = {test for test, _ in _FORMS}
 
 
 def _read(match: re.Match[str]) -> Date:

@@ -43,7 +43,10 @@ _AFTER = (
 )
 _NUMBER = r"(?:\d{1,3}(?:,\d\d)*(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?"
 _MYRIADS = "[十百千萬億兆万亿]+"
+# A pattern that first looks at one character gives up far sooner where no quantity begins.
+_CURRENCY_INITIALS = re.escape("".join(sorted({sign[0] for sign in units.BEFORE})))
 _IN_DIGITS = re.compile(
+    rf"(?=[-−.\d{_CURRENCY_INITIALS}])"
     rf"(?<!{ALNUM})(?:(?<![^\s(（{HAN}])(?P<minus>[-−]))?{_BEFORE}"
     rf"(?P<number>(?>{_NUMBER}|(?<![^\s$])\.\d+))"
     rf"(?:(?P<han> ?[多餘]?{_MYRIADS}(?:{_NUMBER}{_MYRIADS})*(?:{_NUMBER})?[多餘]?)"
@@ -53,6 +56,7 @@ _IN_DIGITS = re.compile(
     rf"|(?:st|nd|rd|th)(?!{ALNUM}))?"
     rf"{_AFTER}(?!(?<={ALNUM}){ALNUM})"
 )
+_HAS_DIGIT = re.compile(r"\d")
 _ADDRESS = re.compile(r"https?://[!-~]+|(?<![\d.])\d+(?:\.\d+){2,}")  # or a version, as 1.2.3
 
 _PARTS = {"half": 2, "third": 3, "quarter": 4, "fifth": 5, "sixth": 6, "eighth": 8, "tenth": 10}
@@ -74,10 +78,11 @@ _ONE_COUNTS = re.compile(r"[ -](?:person|people|dead|death|man|woman|child|hour|
 _HAN_RUN = f"[{HAN_DIGITS}{HAN_SCALES}]{{1,24}}"
 _HAN_NUMBER = f"{_HAN_RUN}(?:點[{HAN_DIGITS}]{{1,6}}{_MYRIADS}|點[{HAN_DIGITS}]{{1,6}})?"
 _IN_CHINESE = re.compile(
+    rf"(?=[{HAN_DIGITS}{HAN_SCALES}過逾近半數幾上{_CURRENCY_INITIALS}])(?:"
     rf"(?P<whole>{_HAN_RUN})分之(?P<share>{_HAN_NUMBER}|{_NUMBER})"
     r"|(?P<half>一半|[過逾近]半數?(?![年天夜個小導])|半數)"
     rf"|{_BEFORE}(?P<vague>[數幾上](?=[{HAN_SCALES}]))?(?P<number>{_HAN_NUMBER})[多餘]?"
-    rf"(?P<tenths>成(?![員為功立本長交不])[{HAN_DIGITS}]?)?{_AFTER}"
+    rf"(?P<tenths>成(?![員為功立本長交不])[{HAN_DIGITS}]?)?{_AFTER})"
 )
 # Words and names that are spelt with numerals.
 _HAN_PROSE = re.compile(
@@ -103,7 +108,8 @@ def _amounts(text: str) -> list[Quantity | Vague]:
     if not candidates:
         return []
     taken = {at for date in dates.find(text) for at in range(date.start, date.end)}
-    taken.update(at for address in _ADDRESS.finditer(text) for at in range(*address.span()))
+    if "." in text or "//" in text:
+        taken.update(at for address in _ADDRESS.finditer(text) for at in range(*address.span()))
     found = []
     for quantity in sorted(candidates, key=lambda each: (each.start, -each.end)):
         places = range(quantity.start, quantity.end)
@@ -114,7 +120,7 @@ def _amounts(text: str) -> list[Quantity | Vague]:
 
 
 def _in_digits(text: str) -> Iterator[Quantity]:
-    for match in _IN_DIGITS.finditer(text) if any(map(str.isdecimal, text)) else ():
+    for match in _IN_DIGITS.finditer(text) if _HAS_DIGIT.search(text) else ():
         if len(match["number"]) > 30 or _is_name(match):
             continue
         value = numerals.digits(match["number"])
@@ -166,10 +172,10 @@ def _is_figure_of_speech(match: re.Match[str]) -> bool:
 
 
 def _in_chinese(text: str) -> Iterator[Quantity | Vague]:
-    if not _HAS_HAN.search(text):
+    if not (matches := [*_IN_CHINESE.finditer(text)] if _HAS_HAN.search(text) else []):
         return
     prose = {at for word in _HAN_PROSE.finditer(text) for at in range(*word.span())}
-    for match in _IN_CHINESE.finditer(text):
+    for match in matches:
         if match["whole"]:
             share, whole = numerals.chinese(match["share"]), numerals.chinese(match["whole"])
             yield _quantity(match, _percent(share, whole or 1), unit="%")
@@ -203,7 +209,7 @@ def _percent(share: Decimal, whole: Decimal | int) -> Decimal:
 
 
 def _quantity(match: re.Match[str], value: Decimal, unit: str = "") -> Quantity:
-    if tenths := match.groupdict().get("tenths"):
+    if match.re is not _IN_WORDS and (tenths := match["tenths"]):
         value, unit = value * 10 + (numerals.chinese(tenths[1:]) if tenths[1:] else 0), "%"
     if value == value.to_integral_value():
         value = Decimal(int(value))
@@ -211,7 +217,7 @@ def _quantity(match: re.Match[str], value: Decimal, unit: str = "") -> Quantity:
 
 
 def _unit(match: re.Match[str], value: Decimal) -> str:
-    if before := match.groupdict().get("before"):
+    if match.re is not _IN_WORDS and (before := match["before"]):
         return units.BEFORE[before]
     if after := match["after"]:
         return units.AFTER.get(after) or units.AFTER.get(after.lower(), after)

@@ -6,12 +6,14 @@ from signalforge_shared.text.spans import Span, trimmed
 from signalforge_shared.text.words import FUNCTION_WORDS
 
 _STOP = re.compile(
-    r"""[。！？]+[」』”）]*
+    r"""(?=[。！？\[.!?…\n])  # which spares every other character the choice
+      (?:[。！？]+[」』”）]*
       | (?:\[(?:…|\.\.\.)\]|[.!?…]{1,6})["'”’)\]]{0,3}(?=\s|$)
-      | \n(?![ \t]*[a-z]+\b(?![A-Z]))  # before a small letter, the line was only wrapped""",
+      | \n(?![ \t]*[a-z]+\b(?![A-Z]))  # before a small letter, the line was only wrapped
+      )""",
     re.VERBOSE,
 )
-_BRACKETS = ("「」", "《》", "〈〉", "（）")
+_UNCLOSED = re.compile(r"「[^」]*+\Z|《[^》]*+\Z|〈[^〉]*+\Z|（[^）]*+\Z")
 _LAST_WORD = re.compile(r"[A-Za-z.]+$")
 _NEXT_WORD = re.compile(r"[^\S\n]*[\"'“‘(\[]*(\w*)")
 _INITIALS = re.compile(r"(?:[A-Za-z]\.)*[A-Za-z]")
@@ -46,7 +48,7 @@ def _ends_sentence(text: str, start: int, stop: re.Match[str]) -> bool:
         return True
     if mark[0] in "。！？":
         so_far = text[max(start, stop.end() - 200) : stop.end()]
-        still_quoting = any(so_far.rfind(pair[0]) > so_far.rfind(pair[1]) for pair in _BRACKETS)
+        still_quoting = _UNCLOSED.search(so_far)
         quoted_phrase = mark[0] != "。" and mark[-1] in "」』”）"
         return not (still_quoting or quoted_phrase or text.startswith(("，", "、"), stop.end()))
     following = match.group(1) if (match := _NEXT_WORD.match(text, stop.end())) else ""

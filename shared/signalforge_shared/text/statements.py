@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from signalforge_shared.text import boilerplate, quantities, sentences, words
 from signalforge_shared.text.spans import Span, trimmed
@@ -38,6 +37,7 @@ _SUFFIX = re.compile(
        | \s\[(?:pdf|video)\]$""",
     re.VERBOSE,
 )
+_HAN = re.compile(f"[{HAN}]")
 _FINISHED = re.compile(r"(?<!\.\.)[.!?。！？][\"'”’」』)）]*$")
 _TRAILS_OFF = re.compile(r"(?:…|\.\.)[\])\"”」]*$")
 _CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
@@ -89,8 +89,10 @@ def quantities_in(wording: str) -> list[quantities.Quantity]:
 
 def _quantities(said: Span, shift: int) -> list[quantities.Quantity]:
     start = shift + said.start
-    found = quantities.find(said.text)
-    return [replace(each, start=start + each.start, end=start + each.end) for each in found]
+    return [
+        quantities.Quantity(start + each.start, start + each.end, each.text, each.value, each.unit)
+        for each in quantities.find(said.text)
+    ]
 
 
 def _whole_sentences(title: str, text: str) -> Iterator[Span]:
@@ -138,6 +140,9 @@ def _echoes(sentence: str, title: str) -> bool:
     if title and sentence.startswith(title) and not _FINISHED.search(sentence):
         return True
     if len(sentence) > 2 * len(title) + _LONGEST_OUTLET:
+        return False
+    # One new Chinese character makes a new term, and is found far sooner.
+    if any(character[0] not in title for character in _HAN.finditer(sentence)):
         return False
     negated = ("not " in sentence) != ("not " in title)
     return words.terms(sentence) <= words.terms(title) and not negated

@@ -45,7 +45,7 @@ def is_ordinary(word: str) -> bool:
 
 def is_chinese(text: str) -> bool:
     """Whether Chinese carries the text. A Chinese character says about as much as three letters."""
-    han = sum(map(len, _HAN_RUN.findall(text)))
+    han = 0 if text.isascii() else sum(map(len, _HAN_RUN.findall(text)))
     return han > 0 and han * 3 > sum(map(len, _WORD.findall(text)))
 
 

@@ -1,7 +1,6 @@
 """RSS 0.9 to 2.0 and Atom, through feedparser."""
 
 import datetime
-import html
 import io
 import re
 from collections import Counter
@@ -15,6 +14,7 @@ from signalforge_collector.entries import Entry
 from signalforge_collector.failures import SourceError
 from signalforge_collector.feeds import dates, zones
 from signalforge_collector.feeds.feed import Feed
+from signalforge_collector.feeds.long_texts import LongTexts
 from signalforge_shared import addresses
 from signalforge_shared.untrusted import Untrusted, printable
 
@@ -22,10 +22,6 @@ DEEPEST = 500
 
 _TAG = re.compile(r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(/?)([\w:.-]+)[^<>]*?(/?)>", re.DOTALL)
 _REFERENCE = re.compile(r"&#(?:[xX]([0-9a-fA-F]+)|(\d+));")
-_LONG_TEXT = re.compile(
-    r"<!\[CDATA\[.*?(?:\]\]>|\Z)|<(?:description|content)[^<>]*>([^<]{2000,})", re.DOTALL
-)
-_OTHER_AMPERSAND = re.compile(r"&(?!(?:lt|gt|amp|quot|apos|#\d+|#x[0-9a-fA-F]+);)")
 _ENTRY = re.compile(r"<(item|entry)[\s>]")
 _SHARED_LINK = re.compile(r"(?:Article|Comments) URL: http")
 
@@ -63,22 +59,18 @@ def read(document: str, url: str, zone: datetime.tzinfo) -> Feed:
 
 
 def _parse(document: str) -> Any:
-    return feedparser.parse(
+    long_texts = LongTexts()
+    parsed = feedparser.parse(
         # Given a string, it might open it as a file or an address.
-        io.BytesIO(_LONG_TEXT.sub(_as_cdata, document).encode()),
+        io.BytesIO(long_texts.take_from(document).encode()),
         # It is not told the address, or it would resolve opaque ids against it too.
         response_headers={"content-type": "application/xml; charset=utf-8"},
         sanitize_html=False,  # only the words are kept
         resolve_relative_uris=False,
     )
-
-
-def _as_cdata(found: re.Match[str]) -> str:
-    """feedparser makes several calls for each "&lt;", which is most of a long entry's cost."""
-    escaped = found[1]
-    if not escaped or _OTHER_AMPERSAND.search(escaped) or "]]>" in (text := html.unescape(escaped)):
-        return found.group()
-    return f"{found.group().removesuffix(escaped)}<![CDATA[{text}]]>"
+    for entry in parsed.entries:
+        long_texts.return_to(entry)
+    return parsed
 
 
 def _entry(original: Any, channel: _Channel) -> Entry:

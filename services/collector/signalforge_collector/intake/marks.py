@@ -15,7 +15,8 @@ from signalforge_shared import addresses, ids
 
 _SCORE = re.compile(r"(?:Points|# Comments): \d+|\d+ [Cc]omments?\b")
 _COMMENT_COUNT = re.compile(r"omment(?:s: |(?<=\d [Cc]omment))")
-_PUNCTUATION = re.compile(r"[^\w\s\0](?!\d)")  # before a digit it is a sign or a decimal point
+# Before a digit it is a sign or a decimal point. Naming the commonest characters halves the time.
+_PUNCTUATION = re.compile(r"[^a-z \u4e00-\u9fff\w\s\0](?!\d)")
 
 
 @dataclass(frozen=True)
