@@ -141,7 +141,7 @@ def _is_name(match: re.Match[str]) -> bool:
 
 
 def _in_words(text: str) -> Iterator[Quantity | Vague]:
-    for match in _IN_WORDS.finditer(text) if _HAS_NUMBER_WORD.search(text.lower()) else ():
+    for match in _IN_WORDS.finditer(text) if _has_number_word(text.lower()) else ():
         if match["vague"]:
             words = match["vague"].lower().split(" of ")
             magnitude = numerals.english(" ".join(word[:-1] for word in words))
@@ -159,6 +159,12 @@ def _in_words(text: str) -> Iterator[Quantity | Vague]:
             yield _quantity(match, (whole + Decimal("0.5")) * scale)
         elif not _is_figure_of_speech(match):
             yield _quantity(match, numerals.english(match["number"] + match["rest"]))
+
+
+def _has_number_word(text: str) -> bool:
+    """Most of what the quick search finds is within another word, such as "phone" or "often"."""
+    found = _HAS_NUMBER_WORD.finditer(text)
+    return any(not (word.start() and "a" <= text[word.start() - 1] <= "z") for word in found)
 
 
 def _is_figure_of_speech(match: re.Match[str]) -> bool:

@@ -14,6 +14,7 @@ from signalforge_collector import markup, publishers
 from signalforge_collector.entries import Entry
 from signalforge_collector.failures import SourceError
 from signalforge_collector.feeds import decoding
+from signalforge_collector.feeds.documents import NotAFeedError
 from signalforge_collector.pages import cards, links, sections, structured
 from signalforge_collector.pages.cards import HEADINGS, Card
 from signalforge_collector.web.replies import Reply
@@ -106,7 +107,7 @@ def _select(root: HtmlElement, selector: str) -> list[HtmlElement]:
     try:
         return root.cssselect(selector)[:_MOST_ENTRIES]
     except cssselect.SelectorError as error:
-        raise SourceError(f"The selector is not valid CSS: {error}.") from None
+        raise NotAFeedError(f"The selector is not valid CSS: {error}.") from None
 
 
 def _selected(card: Card, url: str, site: str, zone: datetime.tzinfo) -> Entry:
