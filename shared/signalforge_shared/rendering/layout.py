@@ -162,7 +162,7 @@ def _sources(story: BriefStory, say: Phrases) -> list[Run]:
             own = links[source.publisher]
             own += [Run(" "), _link(f"({len(own) // 2 + 2})", source.url)]
     listed = list(links.values())[: max(_LISTED_PUBLISHERS, len(cited))]
-    if unlisted := len(links) - len(listed):
+    if (unlisted := story.publishers - len(listed)) > 0:
         listed.append([Run(say("more", count=unlisted), "faint")])
     if threads := [thread for source in story.sources for thread in source.discussions]:
         listed.append([_link(say("discussion"), threads[0])])
@@ -206,7 +206,9 @@ def _block(kind: Kind, *runs: Run) -> Block:
 def title(brief: Brief) -> str:
     say = phrases.of(brief.language)
     if brief.since:
-        return say("title_since", since=say.date("day", brief.since), to=say.date("day", brief.date))
+        return say(
+            "title_since", since=say.date("day", brief.since), to=say.date("day", brief.date)
+        )
     return say.date("title", brief.date) + say("edition", number=brief.edition) * (
         brief.edition > 1
     )

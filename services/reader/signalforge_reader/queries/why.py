@@ -18,7 +18,14 @@ from signalforge_shared.rendering.phrases import Phrases
 from signalforge_shared.untrusted import Untrusted
 
 Outcome = Literal[
-    "not_collected", "waiting", "failed", "noise", "in_brief", "in_reads", "edition_failed", HeldBack
+    "not_collected",
+    "waiting",
+    "failed",
+    "noise",
+    "in_brief",
+    "in_reads",
+    "edition_failed",
+    HeldBack,
 ]
 
 
@@ -89,7 +96,9 @@ async def trace(
     weighings = await _weighings(database, path["item_id"], path["edition_id"])
     decisive = max(reversed(weighings), key=_how_decisive, default=None)
     if not decisive or (path["decision"] != "story" and not decisive.read):
-        outcome: Outcome = path["decision"] if path["decision"] in ("failed", "noise") else "waiting"
+        outcome: Outcome = (
+            path["decision"] if path["decision"] in ("failed", "noise") else "waiting"
+        )
         steps.append(say(f"trace_{outcome}", **path))
         date = decisive.date if decisive else None
         return Trace(**path, date=date, outcome=outcome, steps=list(map(Untrusted, steps)))
@@ -97,7 +106,9 @@ async def trace(
     for weighing in (*others[-_EDITIONS_SHOWN:], decisive):
         steps += _weighing_in_words(weighing, path["story_id"], say)
     of_the_close = decisive.model_dump(exclude={"story_id"})
-    return Trace(**path, **of_the_close, outcome=decisive.outcome, steps=list(map(Untrusted, steps)))
+    return Trace(
+        **path, **of_the_close, outcome=decisive.outcome, steps=list(map(Untrusted, steps))
+    )
 
 
 def _how_decisive(weighing: _Weighing) -> tuple[bool, ...]:
@@ -140,7 +151,9 @@ async def _path(database: Database, lineage: str, url: str) -> dict[str, Any]:
     address = addresses.canonical(url)
     row = await database.fetchrow(
         """
-        SELECT i.id AS item_id, v.title, v.seen_at, coalesce(s.title, s.name, i.source_id) AS source,
+        SELECT i.id AS item_id, v.title, v.seen_at,
+               -- A feed without a title goes by its host, since its path may hold a token.
+               coalesce(s.title, substring(s.name FROM '^([^ /]+)/'), s.name, i.source_id) AS source,
                d.outcome AS decision, d.edition_id, d.judge, d.reason, d.story_id AS first_story_id,
                p.story_id, story.title AS story_title,
                (SELECT change_type FROM story_entries WHERE item_id = i.id ORDER BY id LIMIT 1)
