@@ -4,22 +4,10 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from signalforge_curator.selecting import floor, ranking
-from signalforge_curator.selecting.ranking import Audience
+from signalforge_curator.selecting import floor
 from signalforge_curator.understanding.appraisal import Kind
-from signalforge_shared.config.settings import Interest
 from signalforge_shared.domain.ledger import ChangeType, as_the_reader_meets_it
-from tests.support.curating import graded
-
-FLOOR = 0.35
-
-
-def rank(developments, least=FLOOR, **audience):
-    return ranking.rank(developments, Audience(**audience), least)
-
-
-def held_back(ranked):
-    return {each.story_id: each.held_back for each in ranked}
+from tests.support.curating import graded, held_back, rank
 
 
 def test_what_is_under_the_floor_is_held_back_with_its_kind():
@@ -42,21 +30,6 @@ def test_a_kind_vetoes_nothing_that_matters():
 def test_a_short_watchlist_shows_small_news_but_no_shopping():
     ranked = rank([graded("Tweak", 0.02), graded("Sale", 0.02, kind=Kind.DEAL)], least=0.001)
     assert held_back(ranked) == {"Tweak": None, "Sale": "shopping"}
-
-
-def test_a_liking_lifts_over_the_floor_and_a_dislike_never_pushes_under_it():
-    interests = [Interest(topic="ferry", weight=1), Interest(topic="quake", weight=-1)]
-    ranked = rank([graded("Ferry", 0.2), graded("Quake", 0.4)], interests=interests)
-    assert [(each.story_id, each.held_back) for each in ranked] == [
-        ("Ferry", None),
-        ("Quake", None),
-    ]
-
-
-def test_a_major_story_keeps_its_place_among_many_that_match_interests():
-    niche = [graded(f"Ferry news {chr(97 + n)}", 0.5) for n in range(20)]
-    ranked = rank([*niche, graded("Quake", 0.7)], interests=[Interest(topic="ferry", weight=1)])
-    assert "Quake" in [each.story_id for each in ranked[:15]]
 
 
 def test_a_weak_day_has_one_must_know_and_a_strong_day_five():

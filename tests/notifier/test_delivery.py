@@ -1,16 +1,24 @@
 """Briefs and notices, to a real SMTP server and to stand-ins."""
 
 import base64
+import datetime
 import email
 import email.policy
 import hmac
+import json
+import re
 import socket
 
 import pytest
 from aiosmtpd.controller import Controller
 
+from signalforge import correcting
+from signalforge_curator import service as curator
 from signalforge_lab.stand_ins.loopback import Answer, in_turn
+from signalforge_lab.stand_ins.news import rss
 from signalforge_notifier import deliveries, service
+from signalforge_shared.config import loading
+from signalforge_shared.feedback_links import Signer
 from tests.support.backend import eventually
 from tests.support.pipeline import filler_stories
 
@@ -55,15 +63,13 @@ def publish(services, server, monkeypatch):
         monkeypatch.setenv(name, "dummy")
     monkeypatch.setenv("APPRISE_URL", f"json://127.0.0.1:{server.port}/hook")
 
-    async def publish(targets):
+    async def publish(targets, title=HOSTILE):
         stories = [
             {"title": f"{each['title']} {'wharf' * n}", "url": f"{each['url']}/{'path' * 60}"}
             for n, each in enumerate(filler_stories(1, 10))
         ]
         items = [each | {"id": each["url"]} for each in stories]
-        items.append(
-            {"id": "h", "title": HOSTILE.replace("<", "&lt;"), "url": "https://h.example/"}
-        )
+        items.append({"id": "h", "title": title.replace("<", "&lt;"), "url": "https://h.example/"})
         server.routes["/feed"] = {"version": "https://jsonfeed.org/version/1.1", "items": items}
         services.configure(f'full_text = false\n[[sources]]\nurl = "{server.url}/feed"\n{targets}')
         await services.collect()
@@ -165,3 +171,86 @@ def test_notify_test_explains_a_failure_without_the_secret(home, server, mailbox
     said = done.stdout + done.stderr
     assert (done.returncode, len(mailbox.received)) == (1, 1)
     assert "404" in said and "secret-path" not in said
+
+
+async def test_an_email_leads_with_the_top_headline_and_has_links_to_rate_it(
+    services, publish, mailbox
+):
+    services.backend.told = {"link_key": "key"}
+    hidden = "Ferry =?utf-8?q?sold=0D=0ABcc=3A_x=40y=2Eexample?= again"
+    targets = f'{mailbox.toml}[brief]\nalways = ["ferry"]\nmax_stories = 1\nnever = ["here"]'
+    (story,) = (await publish(targets, hidden)).stories
+    async with notifier(services):
+        await settled(services)
+    (mail,) = mailbox.received
+    assert mail["Subject"].replace("\u2060", "").startswith(f"{hidden} | SignalForge brief")
+    assert "Bcc" not in mail
+    links = re.findall(r"#/feedback/(\w+)/(\w+)/([\w-]+)", mail.get_body(["html"]).get_content())
+    assert [link[:2] for link in links] == [
+        ("useful", story.story_id),
+        ("not_useful", story.story_id),
+    ]
+    assert all(
+        Signer("key").accepts(*link, datetime.datetime.now(datetime.UTC).date()) for link in links
+    )
+
+
+def webhook(server, name, **settings):
+    lines = (f"{key} = {json.dumps(value)}\n" for key, value in settings.items())
+    return f'[[notify]]\nkind = "webhook"\nname = "{name}"\nurl = "{server.url}/{name}"\n{"".join(lines)}'
+
+
+async def test_a_target_takes_its_own_sections_or_only_the_week(services, server, publish):
+    server.routes["*"] = {}
+    today = datetime.datetime.now(datetime.UTC)
+    days = [f"{today + datetime.timedelta(days=ahead):%A}" for ahead in (0, 1)]
+    brief = await publish(
+        '[[brief.sections]]\nname = "Ferry"\n[[brief.sections]]\nname = "Opera"\n'
+        + webhook(server, "ferry", sections=["ferry"])
+        + webhook(server, "opera", sections=["Opera"])
+        + webhook(server, "today", daily=False, weekly=days[0])
+        + webhook(server, "tomorrow", daily=False, weekly=days[1])
+    )
+    async with notifier(services):
+        await settled(services, "count(*) FILTER (WHERE state = 'sent') = 2")
+    sent = {request.path: request.json for request in posts(server)}
+    assert sent.keys() == {"/ferry", "/today"}
+    assert [story["section"] for story in sent["/ferry"]["brief"]["stories"]] == ["Ferry"]
+    assert sent["/today"]["type"] == "week.published"
+    assert len(sent["/today"]["brief"]["stories"]) == len(brief.stories)
+
+
+async def test_an_alert_comes_once_and_after_the_quiet_hours(services, server, monkeypatch):
+    monkeypatch.setenv("WEBHOOK_SECRET", "dummy")
+    server.routes["*"] = {}
+    now = datetime.datetime.now(datetime.UTC)
+    hours = [f"{now + datetime.timedelta(hours=ahead):%H:%M}" for ahead in (-1, 1)]
+    watchlist = (
+        f'full_text = false\n[[sources]]\nurl = "{server.url}/feed"\n{webhook(server, "hook")}'
+    )
+    services.configure(f"{watchlist}[alerts]\nquiet_hours = {json.dumps(hours)}")
+    async with correcting.pen(services.admin, "default") as pen:
+        await pen.follow("curl", alert=True)
+    news = "Curl patches critical flaw that attackers exploit to run code"
+    titles = ["Ten tips for getting the most out of curl", "Wget patches critical flaw", news]
+    entries = [
+        {"title": title, "link": f"https://p{n}.example/a"} for n, title in enumerate(titles)
+    ]
+
+    async def alerts_after(entries):
+        server.routes["/feed"] = rss(entries)
+        await services.collect()
+        async with services.backend.running("curator", curator.wire) as running:
+            await curator.Curator(running).raise_alerts()
+        return await services.admin.fetchval("SELECT count(*) FROM alerts")
+
+    assert await alerts_after(entries) == 1
+    assert await alerts_after([{"title": news, "link": "https://late.example/a"}]) == 1
+    settings, pool = loading.load(services.backend.config), await services.backend.pool("notifier")
+    await deliveries.attend(pool, settings.notify[0], settings)
+    assert not posts(server)
+    services.configure(watchlist)
+    settings = loading.load(services.backend.config)
+    for _ in range(2):
+        await deliveries.attend(pool, settings.notify[0], settings)
+    assert [request.json["report"]["title"] for request in posts(server)] == [news]

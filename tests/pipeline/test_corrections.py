@@ -1,9 +1,13 @@
+import random
+from collections import defaultdict
+
 import pytest
 
 from signalforge import correcting
+from signalforge_reader.queries import why
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.errors import BadInputError
-from tests.support.pipeline import line, titles
+from tests.support.pipeline import filler_stories, line, titles
 
 FERRY = line(
     1,
@@ -106,3 +110,102 @@ async def test_later_items_are_weighed_against_a_retyped_story(services):
         None,
         None,
     ]
+
+
+async def grouping(pen):
+    rows = await pen.connection.fetch("SELECT story_id, item_id FROM placements ORDER BY item_id")
+    groups = defaultdict(set)
+    for story_id, item_id in rows:
+        groups[story_id].add(item_id)
+    return {frozenset(own) for own in groups.values()}
+
+
+def regrouped(groups, corrections):
+    """What these corrections alone make of the first groups. Each names the items that it moves."""
+    for kind, items in corrections:
+        touched = {group for group in groups if group & items}
+        whole = frozenset().union(*touched)
+        groups = groups - touched | ({whole} if kind == "merge" else {items, whole - items})
+    return groups
+
+
+async def test_after_any_corrections_and_undos_only_those_that_stand_count(services):
+    firsts = filler_stories(1, 4)
+    await services.replay([line(1, f"p{n}", each["title"]) for each in firsts for n in range(3)])
+    refused = undone = 0
+    for seed in range(8):
+        chance, standing = random.Random(seed), {}
+        async with correcting.pen(services.admin, "test") as pen:
+            first = await grouping(pen)
+            for _ in range(25):
+                groups = sorted(map(sorted, await grouping(pen)))
+                group, kind = chance.choice(groups), chance.choice(("merge", "split", "undo"))
+                story = await pen.story(group[0])
+                if kind == "merge" and (others := [each for each in groups if each != group]):
+                    other = chance.choice(others)[0]
+                    said, items = await pen.merge(story, await pen.story(other)), {group[0], other}
+                elif kind == "split" and len(group) > 1:
+                    items = chance.sample(group, chance.randrange(1, len(group)))
+                    said = await pen.split(story, items)
+                elif standing:
+                    said, number = None, chance.choice(list(standing))
+                    try:
+                        await pen.undo(number)
+                    except BadInputError:
+                        assert number != max(standing)
+                        refused += 1
+                    else:
+                        undone += number != max(standing)
+                        del standing[number]
+                else:
+                    continue
+                if said:
+                    standing[int(said.split()[-1].rstrip("."))] = (kind, frozenset(items))
+                assert await grouping(pen) == regrouped(first, standing.values())
+            for _ in standing:
+                await pen.undo(None)
+            assert await grouping(pen) == first
+    assert refused and undone
+
+
+async def test_feedback_counts_from_the_next_edition_and_why_says_so(services):
+    async def trace(article):
+        found = await why.trace(await services.backend.pool("reader"), "test", article["url"], "en")
+        return found, " ".join(step.raw for step in found.steps)
+
+    services.configure("[brief]\nmax_stories = 1")
+    (first,) = await services.replay([FERRY, SCOPE])
+    told, passed_over = (FERRY, SCOPE) if titles(first) == [FERRY["title"]] else (SCOPE, FERRY)
+    lost, words = await trace(passed_over)
+    assert lost.outcome == "rank" and f"The cut-off was {lost.cut_off:.2f}" in words
+    assert lost.score == pytest.approx(lost.score_parts.total, abs=0.001)
+    assert lost.cut_off == pytest.approx((await trace(told))[0].score, abs=0.001)
+
+    ledger = await services.export("ledger")
+    await correct(services, lambda pen: pen.feedback("missed", passed_over["url"]))
+    assert await services.export("ledger") == ledger
+    (second,) = await services.replay(filler_stories(2, 2))
+    assert titles(second) == [passed_over["title"]]
+    found, words = await trace(passed_over)
+    assert (found.outcome, found.date, found.cut_off) == ("in_brief", second.date, None)
+    assert "as missed" in words and f"not chosen for the brief of {first.date}" in words
+
+    services.configure()
+    await correct(services, lambda pen: pen.feedback("not_useful", FERRY["url"]))
+    worse = line(3, "wire", WORSE["title"], WORSE["text"])
+    (third,) = await services.replay([worse])
+    assert titles(third) == []
+    assert (await trace(worse))[0].outcome == "not_useful"
+
+
+async def test_why_follows_a_split_and_a_retype(services):
+    twin = FERRY | {"id": "twin", "url": "https://gazette.example/twin"}
+    await services.replay([FERRY, twin])
+    (story,) = set(await story_ids(services))
+    await correct(services, lambda pen: pen.split(story, [twin["url"]]))
+    new = await correct(services, lambda pen: pen.story(twin["url"]))
+    await correct(services, lambda pen: pen.retype(new, ChangeType.RUMOR, None))
+    found = await why.trace(services.admin, "test", twin["url"], "en")
+    words = " ".join(step.raw for step in found.steps)
+    assert (found.story_id, found.change_type) == (new, "RUMOR")
+    assert f"It is now in story {new}" in words and f"it was in story {story}" in words

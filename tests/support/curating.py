@@ -7,6 +7,8 @@ import numpy as np
 
 from signalforge_curator.matching.index import Index
 from signalforge_curator.matching.known import Known
+from signalforge_curator.selecting import places, ranking
+from signalforge_curator.selecting.audience import Audience
 from signalforge_curator.selecting.developments import Development, History, Member
 from signalforge_curator.selecting.grading import Graded
 from signalforge_curator.understanding import appraisal, profiles
@@ -15,6 +17,7 @@ from signalforge_shared.domain.ledger import ChangeType, LedgerEntry
 from tests.support.items import NOON, make_item
 
 EDITION = 10
+FLOOR = 0.35
 HISTORY = History.of(EDITION, [(number, True) for number in range(EDITION - 1, 0, -1)])
 
 
@@ -63,3 +66,12 @@ def graded(title, consequence, *, story=None, change=ChangeType.NEW, hour=0, maj
     item = make_item(title, published=NOON + datetime.timedelta(hours=hour), **fields)
     own = development(member(item, change, story_id=story or title))
     return Graded(own, own.entry, item, kind, consequence, major)
+
+
+def rank(developments, least=FLOOR, **audience):
+    audience = Audience(**audience)
+    return places.allot(ranking.rank(developments, audience, least), audience, least)
+
+
+def held_back(ranked):
+    return {each.story_id: each.held_back for each in ranked}

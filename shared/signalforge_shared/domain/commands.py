@@ -2,7 +2,15 @@
 
 from typing import Annotated, ClassVar, Literal
 
-from pydantic import AfterValidator, Base64Bytes, ConfigDict, Field, StringConstraints, TypeAdapter
+from pydantic import (
+    AfterValidator,
+    Base64Bytes,
+    ConfigDict,
+    Field,
+    StringConstraints,
+    TypeAdapter,
+    field_validator,
+)
 
 from signalforge_shared.config.settings import Interest
 from signalforge_shared.domain.corrections import Verdict
@@ -89,6 +97,15 @@ class ImportSources(_ForCollector):
 class SetInterests(_ForCollector):
     action: Literal["set_interests"] = "set_interests"
     interests: tuple[Interest, ...] = Field(max_length=200)
+
+    @field_validator("interests")
+    @classmethod
+    def _only_text(cls, interests: tuple[Interest, ...]) -> tuple[Interest, ...]:
+        if any(
+            printable(text) != text for each in interests for text in (each.topic, *each.keywords)
+        ):
+            raise ValueError("a topic or a keyword holds a control character")
+        return interests
 
 
 Command = (

@@ -52,7 +52,9 @@ def _of_publishers(index: Index, sureness: Floats) -> Floats:
     publisher that mostly writes of the topic is probably doing so again."""
     _, publishers = np.unique([each.publisher for each in index.profiles], return_inverse=True)
     shares = np.bincount(publishers, sureness) / (np.bincount(publishers) + _FEW_EXAMPLES)
-    of_each: Floats = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)[publishers]
+    of_each: Floats = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)[
+        publishers
+    ]
     return _FOR_A_SPECIALIST * of_each
 
 

@@ -95,7 +95,15 @@ class Desk:
         return draft, lost
 
     async def _consider(self, draft: Draft) -> str:
-        self._latest = draft
+        is_first, self._latest = self._latest is None, draft
+        told = {story.story_id for story in draft.stories}
+        lacking = [
+            s for s in self._evidence.stories.values() if s.asked_for and s.story_id not in told
+        ]
+        # It is said only once, since a story may have no sentence that could pass the rules.
+        if lacking and is_first:
+            named = ", ".join(self._outline.handles.of(story.story_id) for story in lacking)
+            raise RefusedError(f"The reader asked for {named}. Submit the brief again with them.")
         if not (faults := await self._faults(draft)):
             self.accepted = draft
             return "Accepted."

@@ -38,6 +38,7 @@ class Outline:
     def story(self, story: StoryMaterials, *, sources: int) -> str:
         notes = [story.change_type, f"{story.publishers} publishers"]
         notes += ["proposed as must-know"] * story.must_know
+        notes += ["asked for"] * story.asked_for
         notes += [
             f"interest {fences.quoted(r.subject)}"
             for r in story.reasons
