@@ -80,8 +80,10 @@ def quantities_in(wording: str) -> list[quantities.Quantity]:
     found = _quantities(headline(title), 0)
     shift = len(title) + 1
     for sentence in _whole_sentences(title, text):
+        if shift + sentence.start >= QUOTABLE:
+            break
         # Most sentences have no number, and are spared the other test.
-        own = _quantities(sentence, shift) if shift + sentence.start < QUOTABLE else []
+        own = _quantities(sentence, shift)
         if own and _is_news(sentence.text, title):
             found += own
     return found
