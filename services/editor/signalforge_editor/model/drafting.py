@@ -11,7 +11,7 @@ from signalforge_agent.failures import ModelError, TooLargeError
 from signalforge_agent.model import Model
 from signalforge_agent.policies import Policies
 from signalforge_agent.spending import Account
-from signalforge_agent.toolbox import Toolbox
+from signalforge_agent.toolbox import Handler, Toolbox
 from signalforge_editor.model.checking import Checker
 from signalforge_editor.model.desk import Desk
 from signalforge_editor.model.outline import Outline
@@ -20,7 +20,7 @@ from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.drafts import Draft, Fault
 from signalforge_shared.rules import Evidence
-from signalforge_shared.rules.drafts import MOST_MUST_KNOW, MOST_STORIES
+from signalforge_shared.rules.drafts import MOST_MUST_KNOW
 
 _LANGUAGES = {"en": "English", "zh-Hant": "Traditional Chinese, as written in Taiwan"}
 _EARLIER_FAULTS_SHOWN = 10
@@ -57,7 +57,7 @@ async def write(
 
     async with Model(chosen) as model:
         checker = Checker(model, account(), evidence) if settings.judges.check_meaning else None
-        for stories, is_tight in _sizes(len(materials.stories)):
+        for stories, is_tight in _sizes(len(materials.stories), materials.most_stories):
             outline = Outline(evidence, settings.zone)
             desk = Desk(outline, checker)
             prompt = outline.whole(stories, tight=is_tight) + warning
@@ -73,10 +73,10 @@ async def write(
     raise too_large
 
 
-def _sizes(stories: int) -> Iterator[tuple[int, bool]]:
+def _sizes(stories: int, most: int) -> Iterator[tuple[int, bool]]:
     """Ever smaller outlines for a small context: how many stories, and whether with one source each."""
     yield stories, False
-    yield (stories := min(stories, MOST_STORIES)), True
+    yield (stories := min(stories, most)), True
     while stories > MOST_MUST_KNOW:
         yield (stories := max(stories // 2, MOST_MUST_KNOW)), True
 
@@ -84,16 +84,18 @@ def _sizes(stories: int) -> Iterator[tuple[int, bool]]:
 def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings) -> loop.Task:
     instructions = files(__package__).joinpath("instructions.md").read_text("utf-8")
     system = (
-        instructions.format(language=_LANGUAGES[settings.language], most=MOST_STORIES),
+        instructions.format(
+            language=_LANGUAGES[settings.language], most=settings.brief.max_stories
+        ),
         rules.inline(("style", "sources")),
         policies.interests(settings),
     )
-    writing = [desk.submit_brief, desk.revise_brief]
-    reading = [desk.read_materials, desk.read_source, desk.read_source_facts, rules.read_policy]
+    handlers: list[Handler] = [desk.submit_brief, desk.revise_brief]
+    handlers += [desk.read_materials, desk.read_source, desk.read_source_facts, rules.read_policy]
     return loop.Task(
         system="\n".join(filter(None, system)),
         prompt=prompt,
-        toolbox=Toolbox("editor", [*writing, *reading]),
+        toolbox=Toolbox("editor", handlers),
         is_done=lambda: desk.accepted is not None,
     )
 
