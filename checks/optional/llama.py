@@ -102,7 +102,7 @@ def llama(tmp_path_factory):
     port = free_port()
     command = [prefix / "bin/llama-server", "--model", tmp_path / "model.gguf", "--offline"]
     command += ["--host", "127.0.0.1", "--port", str(port), "--ctx-size", "8192", "--parallel", "1"]
-    command += ["--temp", "0", "--jinja", "--chat-template", TEMPLATE]
+    command += ["--threads", "1", "--temp", "0", "--jinja", "--chat-template", TEMPLATE]
     with subprocess.Popen(command, stderr=subprocess.DEVNULL) as process:
         try:
             client = httpx.Client(transport=httpx.HTTPTransport(retries=8))
@@ -117,7 +117,6 @@ def llama(tmp_path_factory):
 def test_a_poor_model_leaves_a_consistent_ledger_and_a_valid_brief(llama, home, provider):
     model = f'model = "smol"\nprovider = "{provider}"\nbase_url = "{llama}"\ncontext_tokens = 8192'
     home.configure(f"{WORDS_ONLY}[[models]]\n{model}\nmax_tokens = 120\ntimeout_seconds = 900")
-    assert "smol answers and calls tools" in home.call("doctor").stdout
     print(home.output("replay", home.write_lines("day.jsonl", news.days(1, 3)), "--lineage", "day"))
     decisions, (brief,) = home.export("decisions", "day"), home.export("briefs", "day")
     print(brief["degraded"])

@@ -20,7 +20,7 @@ from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Database
 from signalforge_shared.domain.drafts import Draft, Fault
 from signalforge_shared.rules import Evidence
-from signalforge_shared.rules.drafts import MOST_MUST_KNOW, MOST_STORIES
+from signalforge_shared.rules.drafts import MOST_MUST_KNOW
 
 _LANGUAGES = {"en": "English", "zh-Hant": "Traditional Chinese, as written in Taiwan"}
 _EARLIER_FAULTS_SHOWN = 10
@@ -57,14 +57,13 @@ async def write(
 
     async with Model(chosen) as model:
         checker = Checker(model, account(), evidence) if settings.judges.check_meaning else None
-        for stories, is_tight in _sizes(len(materials.stories)):
+        for stories, is_tight in _sizes(len(materials.stories), materials.most_stories):
             outline = Outline(evidence, settings.zone)
             desk = Desk(outline, checker)
             prompt = outline.whole(stories, tight=is_tight) + warning
+            task = _task(desk, prompt, rules, settings, materials.most_stories)
             try:
-                draft, left_out = await _run(
-                    model, _task(desk, prompt, rules, settings), desk, account()
-                )
+                draft, left_out = await _run(model, task, desk, account())
             except TooLargeError as error:
                 too_large = error
             else:
@@ -73,18 +72,18 @@ async def write(
     raise too_large
 
 
-def _sizes(stories: int) -> Iterator[tuple[int, bool]]:
+def _sizes(stories: int, most: int) -> Iterator[tuple[int, bool]]:
     """Ever smaller outlines for a small context: how many stories, and whether with one source each."""
     yield stories, False
-    yield (stories := min(stories, MOST_STORIES)), True
+    yield (stories := min(stories, most)), True
     while stories > MOST_MUST_KNOW:
         yield (stories := max(stories // 2, MOST_MUST_KNOW)), True
 
 
-def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings) -> loop.Task:
+def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings, most: int) -> loop.Task:
     instructions = files(__package__).joinpath("instructions.md").read_text("utf-8")
     system = (
-        instructions.format(language=_LANGUAGES[settings.language], most=MOST_STORIES),
+        instructions.format(language=_LANGUAGES[settings.language], most=most),
         rules.inline(("style", "sources")),
         policies.interests(settings),
     )
