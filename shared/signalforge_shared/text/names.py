@@ -14,6 +14,7 @@ from signalforge_shared.text.words import ALNUM, FUNCTION_WORDS, HAN, LETTER, is
 _TOKEN = re.compile(rf"{ALNUM}+(?:(?:[.&]|-(?=\d)){ALNUM}+)*")
 _OPENING = re.compile(r"(?:^|[.!?:\n|–—\"“‘(])[\s\"'”’]*$")
 _WORD_BEFORE = re.compile(rf"(?<!{ALNUM})({LETTER}{ALNUM}*)([ -])$")
+_CODE_BEFORE = re.compile(r"\b[A-Z]{2,}(?:-\d+)+-$")  # as in CVE-2023-27997
 _COUNTED = re.compile(rf" (?:[A-Z][a-z]+s|[Pp]eople|Dead|Staff|More|New)\b|-[A-Za-z]|\s?[{HAN}]")
 _NUMBER_AFTER = re.compile(r" \d+(?:\.\d+)*(?![\w%]|,\d)")
 
@@ -59,6 +60,8 @@ def parts(text: str) -> list[Span]:
 
 def owns_number(text: str, start: int, end: int) -> bool:
     """Whether the bare number at this place belongs to the name before it: GPT-4, Boeing 787."""
+    if _CODE_BEFORE.search(text, max(0, start - 30), start):
+        return True
     before = _WORD_BEFORE.search(text, max(0, start - 30), start)
     if not before or "," in text[start:end]:
         return False

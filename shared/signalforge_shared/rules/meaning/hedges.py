@@ -24,7 +24,7 @@ _POSSIBLE = word_class(
     "可能|恐(?![怖慌懼嚇])|或將|有望|考慮|研議|評估|預[估料期]",
 )
 _ALLEGED = word_class(
-    r"alleg(?:ed|edly|es|ing|ations?)|reportedly|suspected|accus(?:ed|es|ing)|rumou?r(?:s|ed)?"
+    r"alleg(?:e[sd]?|edly|ing|ations?)|reportedly|suspected|accus(?:ed|es|ing)|rumou?r(?:s|ed)?"
     r"|purported(?:ly)?|apparently|supposedly|said to|claim(?:s|ed|ing)? (?:that|to)|unconfirmed"
     r"|charge[sd] (?:that|with|of|s?he|they)",
     "據傳|傳出|據稱|疑似|涉嫌|指控|聲稱|被控",
@@ -88,7 +88,8 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING):
         yield from _restated(_ALLEGED.finditer(compared.passage), compared, _RESTATED)
     if not _has_any(sentence, *_DOUBTS):
-        yield from _restated(_POSSIBLE.finditer(compared.passage), compared, _RESTATED)
+        doubts = (mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark))
+        yield from _restated(doubts, compared, _RESTATED)
     if not _has_any(sentence, *_DOUBTS, _INTENDED, _LIES_AHEAD) and _is_past(sentence):
         yield from _restated(_INTENDED.finditer(compared.passage), compared, _RESTATED)
     # To say outright that a thing is done is the boldest step, so less is needed to show it.
@@ -118,6 +119,11 @@ def _restated(
         is_restated = hedged and len(hedged & compared.terms) >= min(len(hedged), fewest)
         if is_restated or compared.is_translated:
             yield mark
+
+
+def _is_ability(mark: re.Match[str]) -> bool:
+    """ "A flaw that could let attackers in" says what the flaw is like, and doubts nothing."""
+    return mark.group() == "could" and mark.string.endswith(("that ", "which "), 0, mark.start())
 
 
 def _is_done(clause: str) -> bool:

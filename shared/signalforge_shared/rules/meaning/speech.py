@@ -36,6 +36,7 @@ _SPEAKER = re.compile(
 )
 # These stand for a speaker who is named elsewhere.
 _STAND_INS = word_class("he|she|they|it|company|firm|group|agency|spokes\\w+")
+_DESCRIBED_SPEAKER = re.compile(rf"\b[Tt]he [a-z]+ {_VERB}\b")
 # One office goes by many names, so a source that has any of these vouches for all.
 _OFFICES = word_class(
     r"ceo|executive|chief|boss|head|(?:co-?)?founder|chair\w*|president|premier|minister|governor"
@@ -79,8 +80,10 @@ def _letters(text: str) -> str:
 
 
 def _may_have_spoken(speaker: str, source: str) -> bool:
-    if speaker.islower():  # a company may be called the chipmaker, so only offices are looked for
-        return not _OFFICES.fullmatch(speaker) or bool(_OFFICES.search(source))
+    if _OFFICES.fullmatch(speaker):
+        return bool(_OFFICES.search(source))
+    if speaker.islower() or _DESCRIBED_SPEAKER.search(source):  # Orbix may be "the chipmaker"
+        return True
     mentions = list(re.finditer(rf"(?<![A-Za-z]){re.escape(speaker)}(?![a-z])", source))
     if not mentions or words.is_ordinary(speaker):
         return True  # an unknown name is for the rule on names

@@ -1,0 +1,75 @@
+"""Each kind of changed meaning, beside a fair sentence that is much like it."""
+
+import pytest
+
+from signalforge_lab import claims
+from signalforge_lab.claims import Labelled
+
+FORUM = "Forumly has no plans to back down, although moderators closed their boards for 48 hours."
+BID = "Orbix made a bid for Kestrel, a European chip maker, and both boards approved the offer."
+JOBS = "Orbix may cut 300 jobs at some plants in Veldmark."
+RATE = "Sales at Orbix fell by 12% in May, and its plan now costs $8 a month."
+BLAST = "The blast at the harbour killed 31 people and injured seven."
+SUIT = "Orbix sued Kestrel over patents, and hundreds of workers lost pay."
+FRAUD = "Prosecutors allege that Mara Voss hid large losses from auditors."
+STORM = "颱風重創苗栗縣山區，縣府表示道路可能封閉到月底，部分學校停課。"
+FLAW = "Orbix has patched CVE-2031-27997, a flaw that could let attackers run code."
+TALKS = "France and Japan signed a treaty on chip exports."
+
+# A source, a fair sentence, a false one, and the fault of that.
+CASES = [
+    (FORUM, "Forumly does not plan to back down.", "Forumly has backed down.", "changed_negation"),
+    (BID, "Both boards approved the bid.", "Boards did not approve it.", "changed_negation"),
+    (BID, "The boards backed the bid.", "Boards rejected the offer.", "changed_negation"),
+    (RATE, "Sales at Orbix dropped 12%.", "Sales at Orbix rose 12%.", "changed_negation"),
+    (JOBS, "Orbix could cut 300 jobs.", "Orbix has cut 300 jobs.", "dropped_hedge"),
+    (FRAUD, "Voss is accused of hiding losses.", "Voss hid large losses.", "dropped_hedge"),
+    (STORM, "苗栗山區道路恐封閉到月底。", "苗栗山區道路封閉到月底。", "dropped_hedge"),
+    (JOBS, "Some plants may lose jobs.", "All plants may lose jobs.", "widened_scope"),
+    (STORM, "苗栗部分學校停課。", "苗栗所有學校停課。", "widened_scope"),
+    (FORUM, "Boards closed for two days.", "Moderators closed 48 boards.", "changed_unit"),
+    (RATE, "The plan costs $8 monthly.", "The plan costs $8 a week.", "changed_unit"),
+    (RATE, "Sales fell 12% in May.", "Sales fell to 12% in May.", "changed_bound"),
+    (
+        BLAST,
+        "The blast left 31 dead.",
+        "The blast left seven dead and 31 injured.",
+        "swapped_numbers",
+    ),
+    (SUIT, "Hundreds of workers lost pay.", "Thousands of workers lost pay.", "typed_number"),
+    (BID, "The two boards approved it.", "The three boards approved it.", "typed_number"),
+    (FORUM, 'Forumly has "no plans" to yield.', 'Forumly has "no wish" to yield.', "misquoted"),
+    (SUIT, "Orbix sued over patents.", "Workers lost pay, the CEO said.", "invented_speech"),
+    (SUIT, "Kestrel was sued by Orbix.", "Kestrel sued Orbix.", "swapped_roles"),
+    (SUIT, "Workers went without pay.", "The weather will stay mild.", "unsupported"),
+    (BLAST, "A blast hit the harbour.", "A blast hit the harbour after a gas leak.", "unsupported"),
+    (BID, "Orbix bid for a chip maker in Europe.", "Biden approved the Orbix bid.", "unknown_name"),
+    (BID, "Directors approved the Orbix bid.", "Oxmoor approved the Orbix bid.", "unknown_name"),
+    (SUIT, "Orbix sued over US patents.", "Orbix sued over Swiss patents.", "unknown_name"),
+    (FLAW, "CVE-2031-27997 lets attackers run code.", "CVE-2031-27998 is patched.", "unknown_name"),
+    (TALKS, "法國與日本簽署晶片出口條約。", "德國與日本簽署晶片出口條約。", "unknown_name"),
+    (STORM, "颱風重創苗栗山區。", "颱風重創新竹山區。", "unknown_name"),
+]
+
+
+def codes(source, sentence, quote=None):
+    given = Labelled(
+        title="News", text=source, quote=quote or source, claim=sentence, faithful=True
+    )
+    return {fault.code for fault in claims.faults_of(given)}
+
+
+@pytest.mark.parametrize(("source", "fair", "false", "code"), CASES)
+def test_the_fair_sentence_passes_and_the_false_one_is_refused(source, fair, false, code):
+    assert codes(source, fair) == set()
+    assert code in codes(source, false)
+
+
+def test_a_quote_cannot_be_cut_short_of_its_negation():
+    assert "changed_negation" in codes(FORUM, "Forumly plans to back down.", "plans to back down")
+
+
+def test_a_number_that_the_feed_may_have_cut_is_no_fact():
+    source = "Orbix sold 900 cells to the city last year and hopes to raise $4…"
+    assert codes(source, "Orbix sold 900 cells.", source[:-1]) == set()
+    assert "typed_number" in codes(source, "Orbix hopes to raise $4.", source[:-1])
