@@ -46,6 +46,7 @@ def init(
     spec: SpecArgument = Path(DEFAULT_NAME),
     artifact: Annotated[list[str] | None, typer.Option(help="A file that may change.")] = None,
     measure: Annotated[str, typer.Option(help="A command whose last line is the number.")] = "",
+    metric: Annotated[str, typer.Option(help="The number's name, if it has one.")] = "",
     direction: Annotated[Direction | None, typer.Option(help="Which way is better.")] = None,
     guard: Annotated[list[str] | None, typer.Option(help="A command that must succeed.")] = None,
     holdout: Annotated[str, typer.Option(help="A measurement on unseen data.")] = "",
@@ -55,7 +56,7 @@ def init(
     """Write a spec and try its measurement. If the spec exists, only try it."""
     path = spec_path(spec)
     answers = starter.Answers(
-        artifact or [], measure, direction or "", guard or [], holdout, proposer, model
+        artifact or [], measure, direction or "", guard or [], holdout, proposer, model, metric
     )
     if not path.exists():
         if sys.stdin.isatty():
@@ -78,22 +79,31 @@ def run(
     spec: SpecArgument = Path(DEFAULT_NAME),
     json: Annotated[bool, typer.Option("--json", help="Print the result as JSON.")] = False,
     fresh: Annotated[bool, typer.Option("--fresh", help="Do not resume; start anew.")] = False,
+    patience: Annotated[
+        int | None, typer.Option(min=1, help="In place of the spec's. More continues a run.")
+    ] = None,
+    max_trials: Annotated[
+        int | None, typer.Option(min=1, help="In place of the spec's. More continues a run.")
+    ] = None,
     labels: Annotated[
-        Path | None, typer.Option(help="For a ready-made spec: your labelled file.")
+        list[Path] | None,
+        typer.Option(help="For a ready-made spec: your labelled file. For brief, one a week."),
     ] = None,
     within_day: Annotated[
         bool, typer.Option(help="Its labels do not link one day to another.")
     ] = False,
     lineage: LineageOption = "default",
 ) -> None:
-    """Tune in a copy of the project, or resume a run that was interrupted. SPEC may also name a
-    ready-made one: local-judge, curator-policy, editor-policy, search or interests."""
+    """Tune in a copy of the project, or continue the last run. SPEC may also name a ready-made
+    one: brief, local-judge, curator-policy, editor-policy, search or interests."""
     store = _store()
     if not spec_path(spec).exists() and str(spec) in projects.NAMES:
-        spec = _prepare(str(spec), labels, within_day, lineage)
+        spec = _prepare(str(spec), labels or [], within_day, lineage)
     elif labels:
         raise BadInputError(f"--labels is for the ready-made specs: {', '.join(projects.NAMES)}.")
-    finished = session.tune(spec_path(spec), store, say, fresh=fresh)
+    given = {"patience": patience, "max_trials": max_trials}
+    limits = {name: limit for name, limit in given.items() if limit}
+    finished = session.tune(spec_path(spec), store, say, fresh=fresh, limits=limits)
     _print_result(store, finished, json)
 
 
@@ -114,23 +124,25 @@ def list_runs() -> None:
     if not runs:
         say("There are no runs.")
     for each in runs:
-        state = "accepted" if each.accepted else "finished" if each.finished else "unfinished"
-        print(inert(f"{each.id}  {state:<10}  {each.spec_path}  {summary.headline(each)}"))
+        print(inert(summary.list_line(each)))
 
 
 @command.command()
-def accept(name: RunArgument = None) -> None:
+def accept(
+    name: RunArgument = None,
+    trial: Annotated[int | None, typer.Option(help="This trial, in place of the best.")] = None,
+) -> None:
     """Apply a run's best version to your files, unless they have changed since."""
     store = _store()
     chosen = _find(store, name)
     home = Home.locate()
     if preset := projects.name_of(home, chosen.spec_path):
         projects.mirror(home, preset)  # so that a setting changed since is seen as a conflict
-    changed = decision.accept(store, chosen)
+    changed = decision.accept(store, chosen, trial)
     if preset and changed:
         changed = projects.adopt(home, preset)
-    if chosen.spec.holdout and not (chosen.holdout and chosen.holdout.verdict == "confirmed"):
-        say(f"Caution: {summary.holdout_note(chosen)}")
+    for caution in summary.cautions_on_accepting(chosen, trial or chosen.best_trial):
+        say(f"Caution: {caution}")
     print(inert("\n".join(f"Changed {file}" for file in changed)) or "It is already applied.")
 
 
@@ -150,8 +162,13 @@ def skill() -> None:
     print(files("signalforge_lab.tuner").joinpath("SKILL.md").read_text("utf-8"), end="")
 
 
-def _prepare(name: str, labels: Path | None, within_day: bool, lineage: str) -> Path:
+def _prepare(name: str, labels: list[Path], within_day: bool, lineage: str) -> Path:
     home = Home.locate()
+    os.environ.update(home.environment())
+    if name == "brief":
+        return projects.prepare_brief(home, labels)
+    if labels[1:]:
+        raise BadInputError(f"{name} takes one file of --labels.")
 
     async def feedback() -> list[str]:
         async with stack.open_stack(home) as running:
@@ -164,9 +181,9 @@ def _prepare(name: str, labels: Path | None, within_day: bool, lineage: str) -> 
         say(
             "No --labels were given, so this runs on a small invented file. Do not accept its result."
         )
-    os.environ.update(home.environment())
     given = stack.run(feedback()) if name == "interests" else []
-    return projects.prepare(home, name, labels, within_day=within_day, feedback=given)
+    file = labels[0] if labels else None
+    return projects.prepare(home, name, file, within_day=within_day, feedback=given)
 
 
 def _find(store: Store, name: str | None) -> Run:
@@ -208,6 +225,6 @@ def _print_result(store: Store, run: Run, json: bool) -> None:
         print(summary.result_of(run, folder).model_dump_json(indent=2))
         return
     lines = [*summary.findings(run), f"Report: {folder.report}"]
-    if run.kept and not run.accepted:
+    if run.kept and not run.accepted and not run.regressed:
         lines.append(f"Your files are unchanged. To apply it: signalforge tune accept {run.id}")
     print(inert("\n".join(lines)))

@@ -1,51 +1,108 @@
-"""How often the keep rule is fooled by noise, and how often it finds a true gain."""
+"""How often the keep rule is fooled by noise and drift, and how often it finds a true gain."""
 
+import math
 import random
 from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
 
-from signalforge_lab.tuner.keeping import KeepRule, Measure, measure_baseline
+from signalforge_lab import tables
+from signalforge_lab.tuner.comparison import Measure
+from signalforge_lab.tuner.keeping import KeepRule, measure_baseline
 from signalforge_lab.tuner.measurement import Measurement, Standing
 from signalforge_lab.tuner.spec import Spec
 
-RUNS, TRIALS = 100, 20
+RUNS, TRIALS = 1000, 20
+TRUE_GAIN = 0.10
 
-Rule = Callable[[Standing, Measure, Measure], tuple[bool, Standing]]
-"""From the incumbent's runs and both ways to measure: whether to keep, and what stands then."""
+_RUNS_WHILE_PROPOSING = 20  # The machine goes on drifting between two trials.
+_DRIFT_MEMORY = 200  # runs
+_STALL = 1.5  # times as long
 
-
-def careful(incumbent: Standing, old: Measure, new: Measure) -> tuple[bool, Standing]:
-    rule, first = KeepRule("max", 0, Spec.model_fields["risk"].default), new()
-    if rule.objection(incumbent, first):
-        return False, incumbent
-    verdict = rule.confirm(incumbent, first, old, new)
-    return verdict.keep, verdict.challenger if verdict.keep else verdict.incumbent
+Rule = Callable[[Standing, Measure, Measure], bool]
+"""Whether to keep, from the baseline's runs and the ways to measure both versions."""
 
 
-def hasty(incumbent: Standing, old: Measure, new: Measure) -> tuple[bool, Standing]:
+@dataclass(frozen=True)
+class Conditions:
+    noise: float
+    """The standard deviation from one run to the next, as a share of the time."""
+    drift: float = 0
+    """The standard deviation of the machine's slowly wandering speed."""
+    stalls: float = 0
+    """The share of runs in which it stalls."""
+
+
+CONDITIONS = {
+    "3% noise": Conditions(0.03),
+    "3% noise, 15% drift": Conditions(0.03, 0.15),
+    "5% noise, 15% drift": Conditions(0.05, 0.15),
+    "3% noise, 15% drift, 1 run in 20 stalls": Conditions(0.03, 0.15, 0.05),
+    "10% noise, 15% drift": Conditions(0.10, 0.15),
+}
+
+
+class Machine:
+    """Times a program whose true cost is known."""
+
+    def __init__(self, conditions: Conditions, seed: int) -> None:
+        self._conditions, self._chance = conditions, random.Random(seed)
+        self._slowness = 0.0
+
+    def wait(self, runs: int) -> None:
+        kept = math.exp(-runs / _DRIFT_MEMORY)
+        step = self._conditions.drift * math.sqrt(1 - kept**2)
+        self._slowness = self._chance.gauss(self._slowness * kept, step)
+
+    def time(self, cost: float) -> Measurement:
+        self.wait(1)
+        stall = _STALL if self._chance.random() < self._conditions.stalls else 1
+        slowness = self._chance.gauss(self._slowness, self._conditions.noise)
+        return Measurement(cost * stall * math.exp(slowness))
+
+
+def careful(baseline: Standing, old: Measure, new: Measure) -> bool:
+    rule = KeepRule("min", 0, Spec.model_fields["risk"].default)
+    return rule.judge(baseline, old, new, check_guards=lambda: None).outcome == "proven"
+
+
+def hasty(baseline: Standing, old: Measure, new: Measure) -> bool:
     """Keep whatever beats the best single run so far."""
-    run = new()
-    keep = run.value > incumbent.values[-1]
-    return keep, incumbent.plus(run) if keep else incumbent
+    return new().value < min(baseline.values)
 
 
-def runs_that_keep(rule: Rule, gain: float) -> int:
-    """With no gain, the runs that keep anything. Otherwise, those that keep the one true gain."""
-    return sum(_keeps(rule, gain, random.Random(seed)) for seed in range(RUNS))
+def runs_that_keep(rule: Rule, conditions: Conditions, gain: float, runs: int = RUNS) -> float:
+    """In 100 runs: with no gain, those that keep anything; else those that keep the true gain."""
+    return 100 * sum(_keeps(rule, Machine(conditions, seed), gain) for seed in range(runs)) / runs
 
 
-def _keeps(rule: Rule, gain: float, chance: random.Random) -> bool:
-    def measure(mean: float) -> Measure:
-        return lambda: Measurement(chance.gauss(mean, 1))
-
-    standing, better = measure_baseline(measure(0)), chance.randrange(TRIALS)
-    for trial in range(TRIALS):
-        kept, standing = rule(standing, measure(0), measure(gain * (trial == better)))
-        if trial == better if gain else kept:
-            return kept
+def _keeps(rule: Rule, machine: Machine, gain: float) -> bool:
+    old, new = partial(machine.time, 1), partial(machine.time, 1 - gain)
+    baseline = measure_baseline(old)
+    if gain:
+        machine.wait(_RUNS_WHILE_PROPOSING * TRIALS // 2)
+        return rule(baseline, old, new)
+    for _ in range(TRIALS):
+        machine.wait(_RUNS_WHILE_PROPOSING)
+        if rule(baseline, old, new):
+            return True
     return False
 
 
+def main() -> None:
+    rows = [
+        [name]
+        + [
+            f"{runs_that_keep(rule, conditions, gain):.1f}"
+            for rule in (careful, hasty)
+            for gain in (0, TRUE_GAIN)
+        ]
+        for name, conditions in CONDITIONS.items()
+    ]
+    print(f"In 100 runs of {TRIALS} trials, as the mean of {RUNS} seeded runs:")
+    heads = ["Keep noise", f"Keep a {TRUE_GAIN:.0%} gain"]
+    print(tables.table(["Machine", *heads, *(f"Hasty: {head}" for head in heads)], rows))
+
+
 if __name__ == "__main__":
-    for name, each in {"SignalForge": careful, "keep after one run": hasty}.items():
-        noise, true = runs_that_keep(each, 0), runs_that_keep(each, 3)
-        print(f"{name}: of {RUNS} runs, {noise} keep noise and {true} keep a gain of 3 deviations")
+    main()

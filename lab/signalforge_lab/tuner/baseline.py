@@ -1,5 +1,6 @@
 """Proves, before any trial, that the project can be measured as it stands."""
 
+import math
 import re
 from functools import partial
 
@@ -7,9 +8,11 @@ from signalforge_lab.tuner.bench import Bench
 from signalforge_lab.tuner.keeping import measure_baseline
 from signalforge_lab.tuner.measurement import BreachError, CrashError, Standing, figure, same
 from signalforge_lab.tuner.project import Project
+from signalforge_lab.tuner.spec import Spec
 from signalforge_shared.errors import BadInputError
 
 _SHOWN_LINES = 12
+_DRIFT = 0.5  # of the larger number. A machine can be twice as slow on another day.
 
 
 def establish_baseline(bench: Bench) -> Standing:
@@ -21,7 +24,7 @@ def establish_baseline(bench: Bench) -> Standing:
             bench,
             f"The baseline gives no repeatable number: {crash}.",
             "`measure` runs in a copy of the spec's folder. Each time, it must exit with 0 within "
-            "`timeout` and print the number alone on its last line.",
+            f"`timeout`, and {how_to_print(bench.spec)}",
         ) from crash
     output = bench.last_output
     try:
@@ -32,6 +35,12 @@ def establish_baseline(bench: Bench) -> Standing:
         ) from breach
     bench.last_output = output
     return baseline
+
+
+def how_to_print(spec: Spec) -> str:
+    if spec.metric:
+        return f"print a line such as `{spec.metric}: 0.93`, or JSON with that key."
+    return 'print the number alone on its last line. To read `NAME: 0.93`, set metric = "NAME".'
 
 
 def refusal(bench: Bench, problem: str, remedy: str) -> BadInputError:
@@ -50,8 +59,11 @@ def describe_baseline(baseline: Standing) -> str:
 
 def agree(earlier: Standing, now: Standing) -> bool:
     """Whether two baselines could come from the same measurement."""
-    noise = min(earlier.noise, now.noise)
-    close = same(earlier.mean, now.mean) or abs(earlier.mean - now.mean) <= 3 * noise
+    if earlier.exact and now.exact:
+        close = same(earlier.mean, now.mean)
+    else:
+        noise = max(earlier.noise, now.noise)
+        close = math.isclose(earlier.mean, now.mean, rel_tol=_DRIFT, abs_tol=3 * noise)
     return close and earlier.cases.keys() == now.cases.keys()
 
 

@@ -8,19 +8,17 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from signalforge_lab.tuner.git import LOCATING_VARIABLES
-from signalforge_lab.tuner.measurement import (
-    BreachError,
-    CrashError,
-    Measurement,
-    read_measurement,
-    read_number,
-)
+from signalforge_lab.tuner.history import History
+from signalforge_lab.tuner.measurement import BreachError, CrashError, Measurement
 from signalforge_lab.tuner.project import Files
+from signalforge_lab.tuner.reading import read_last_line, read_measurement, read_metric, read_number
 from signalforge_lab.tuner.shell import Outcome, last_line, run_command
 from signalforge_lab.tuner.workspace import Workspace
 
 # The last two would lead a command back to the user's folder, or to stale bytecode.
 _WITHHELD_VARIABLES = LOCATING_VARIABLES | {"OLDPWD", "PYTHONPYCACHEPREFIX"}
+_PYTHON_STARTUP = Path(__file__).with_name("startup")
+_KEPT_CHARACTERS = 16_000
 
 
 class OutOfTimeError(Exception):
@@ -36,8 +34,25 @@ class Bench:
         """What the latest command printed, to explain a failure with."""
         self.outputs: set[str] = set()
         """The project's own files that the baseline's measurement writes to."""
+        self.units: dict[str, str] = {}
+        """The unit in which each measuring command first gave its number."""
         self._scratch = scratch
+        self._sealed: History | None = None
         self._spent = 0.0
+
+    def lend_repository(self, history: History, last: Files, artifacts: Files) -> None:
+        """Give the copy a git repository that ends with `artifacts`. `history` ends with `last`."""
+        workspace = self.workspace
+        original, root = workspace.snapshot.artifacts, workspace.project.root
+        if self.spec.holdout_files:
+            # Any commit of the user's may hold the holdout, under this name or an earlier one.
+            if self._sealed is None:
+                workspace.reset(original)
+                sealed = History.of_copy(workspace.root, "tune", self._scratch / "sealed")
+                self._sealed = sealed.commit({}, original, "Add the ignored artifacts", root)
+                workspace.reset(artifacts)
+            history, last = self._sealed, original
+        history.commit(last, artifacts, "The best version so far", root).lend(workspace.root)
 
     def measure(self, artifacts: Files) -> Measurement:
         self.workspace.reset(artifacts)
@@ -82,7 +97,8 @@ class Bench:
         outcome = run_command(command, self.workspace.folder, env, min(timeout, left), stdin)
         for line in self._take("cost").split():
             self.charge(max(0, read_number(line) or 0))
-        self.last_output = f"$ {command}\n{outcome.stdout}{outcome.stderr}".rstrip()
+        printed = outcome.stdout[-_KEPT_CHARACTERS:] + outcome.stderr[-_KEPT_CHARACTERS:]
+        self.last_output = f"$ {command}\n{printed}".rstrip()
         if outcome.status is None:
             if left < timeout:
                 raise OutOfTimeError
@@ -106,7 +122,12 @@ class Bench:
         self._take("cases")
         outcome = self.run(command)
         try:
-            return read_measurement(last_line(outcome.stdout), self._take("cases"))
+            if self.spec.metric:
+                reading = read_metric(self.spec.metric, outcome.stdout, outcome.stderr)
+            else:
+                reading = read_last_line(outcome.stdout)
+            unit = self.units.setdefault(command, reading.unit)
+            return read_measurement(reading, unit, self._take("cases"))
         except CrashError as error:
             raise CrashError(f"`{command}` {error}") from error
 
@@ -122,14 +143,15 @@ class Bench:
         env = {name: value for name, value in os.environ.items() if name not in _WITHHELD_VARIABLES}
         cache = self._scratch / "cache"
         cache.mkdir(exist_ok=True)
-        if "PYTHONPATH" in env:
-            entries = env["PYTHONPATH"].split(os.pathsep)
-            env["PYTHONPATH"] = os.pathsep.join(map(self._in_copy, entries))
+        entries = env["PYTHONPATH"].split(os.pathsep) if env.get("PYTHONPATH") else []
         return env | {
             # Last on the PATH, so that `python` and `signalforge` exist but the user's own win.
             "PATH": os.pathsep.join(
                 [env.get("PATH", os.defpath), str(Path(sys.executable).parent)]
             ),
+            "PYTHONPATH": os.pathsep.join([str(_PYTHON_STARTUP), *map(self._in_copy, entries)]),
+            "SIGNALFORGE_TUNE_ORIGINAL": str(self.workspace.project.root),
+            "SIGNALFORGE_TUNE_COPY": str(self.workspace.root),
             "PWD": str(self.workspace.folder),
             "GIT_CEILING_DIRECTORIES": str(self.workspace.root.parent),
             "SIGNALFORGE_TUNE_CACHE": str(cache),

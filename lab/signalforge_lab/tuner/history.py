@@ -39,10 +39,21 @@ class History(BaseModel, frozen=True):
             history = cls(repository=private, branch=branch)
         return history.commit({}, artifacts, "Start from the artifacts as they stand", root)
 
+    @classmethod
+    def of_copy(cls, copy: Path, branch: str, private: Path) -> Self:
+        """A history with no past and no link to the user's: one commit of what the copy holds."""
+        git(private.parent, "init", "--quiet", "--template=", str(private))
+        git(private, f"--work-tree={copy}", "add", "--all")
+        tree = git(private, "write-tree")
+        head = git(private, "commit-tree", "--no-gpg-sign", "-m", "The project as it stands", tree)
+        return cls(repository=private, branch=branch, head=head)
+
     def commit(self, old: Files, new: Files, message: str, root: Path) -> Self:
-        """The history with `new` on top. The branch does not move until `publish`."""
+        """The history with `new` on top of `old`. The branch does not move until `publish`."""
+        if new == old:
+            return self
         entries = []
-        for path, content in new.items():
+        for path, content in new.items() - old.items():
             name = self.prefix + path
             mode = "100755" if os.access(root / path, os.X_OK) else "100644"
             blob = self._git("hash-object", "-w", "--stdin", f"--path={name}", stdin=content)

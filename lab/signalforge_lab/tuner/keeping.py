@@ -1,21 +1,28 @@
 """The keep rule. It knows nothing of files or commands, only of functions that measure."""
 
+import math
 import statistics
-from collections.abc import Callable, Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
-from itertools import count
+from typing import Literal
 
-from signalforge_lab.tuner.measurement import BreachError, Measurement, Standing, figure, same
-from signalforge_lab.tuner.significance import luck_of_cases, luck_of_runs
+from signalforge_lab.tuner.comparison import Comparison, Measure
+from signalforge_lab.tuner.measurement import MOST_RUNS, Measurement, Standing, figure, spread_of
+from signalforge_lab.tuner.significance import luck_of_cases, luck_of_runs, resolution_of
 from signalforge_lab.tuner.spec import Direction
-
-Measure = Callable[[], Measurement]
 
 EXACT_RUNS = 3
 NOISY_RUNS = 8
 EXACT_PAIRS = 2
-# The evidence is weighed after this many pairs, and the risk is shared among those looks.
-LOOKS = (5, 8, 12, 16)
+# The evidence is weighed after this many pairs. Those looks share half of the risk, and the other
+# half is a reserve, since real noise is not as normal as the t test assumes.
+LOOKS = (5, 8, 12, 16, MOST_RUNS)
+_RISK_OF_A_LOOK = 0.5 / len(LOOKS)
+# About the least gain that the last look can prove, in standard deviations of one pair's gain.
+PROVABLE = 0.8
+# Measuring stops once the gain, with this many standard errors added, is still not provable.
+_BENEFIT_OF_DOUBT = 1.5
+_WINNING_SHARE = 0.75  # of the pairs. A version that wins so many is measured to the end.
 
 
 def measure_baseline(measure: Measure) -> Standing:
@@ -32,22 +39,12 @@ def measure_baseline(measure: Measure) -> Standing:
     return warm
 
 
-def pairs(old: Measure, new: Measure) -> Iterator[tuple[Measurement, Measurement]]:
-    """Fresh runs of both versions, which take turns to go first so that drift favours neither."""
-    for turn in count():
-        if turn % 2:
-            first = new()
-            yield old(), first
-        else:
-            yield old(), new()
-
-
 @dataclass(frozen=True)
 class Verdict:
-    keep: bool
+    outcome: Literal["proven", "promising", "failed"]
+    """A promising version truly wins some cases, but too few to rule out luck."""
     reason: str
-    incumbent: Standing
-    challenger: Standing
+    comparison: Comparison
 
 
 @dataclass(frozen=True)
@@ -56,74 +53,77 @@ class KeepRule:
     min_gain: float
     risk: float
 
-    def gain(self, old: float, new: float) -> float:
-        if same(old, new):
-            return 0.0
-        return new - old if self.direction == "max" else old - new
-
-    def case_gains(self, old: Standing, new: Standing) -> list[float]:
-        if old.cases.keys() != new.cases.keys():
-            raise BreachError("was measured on other cases than the incumbent")
-        return [self.gain(share, new.cases[name]) for name, share in old.cases.items()]
-
     def is_enough(self, gain: float) -> bool:
         return gain > 0 and gain >= self.min_gain * (1 - 1e-9)
 
-    def objection(self, incumbent: Standing, first: Measurement) -> str | None:
-        """Why a challenger's first run does not earn it any more, if it does not."""
-        gain = self.gain(incumbent.mean, first.value)
-        if gain <= 0:
-            return "no better" if gain == 0 else f"worse by {figure(-gain)}"
-        if incumbent.exact:
-            return self._too_small(gain) or self._lucky_cases(incumbent, Standing().plus(first))
-        if gain < incumbent.noise / 2:
-            return f"a gain of {figure(gain)} is within the noise of {figure(incumbent.noise)}"
-        return self._too_small(gain) if gain + 2 * incumbent.noise < self.min_gain else None
-
-    def confirm(
-        self, incumbent: Standing, first: Measurement, old: Measure, new: Measure
+    def judge(
+        self, incumbent: Standing, old: Measure, new: Measure, check_guards: Callable[[], None]
     ) -> Verdict:
-        """Decide by fresh pairs. The first run was chosen for being good, so it is not counted."""
-        challenger, gains = Standing(), []
-        runs = pairs(old, new)
-        while True:
-            old_run, new_run = next(runs)
-            incumbent, challenger = incumbent.plus(old_run), challenger.plus(new_run)
-            gains.append(self.gain(old_run.value, new_run.value))
-            noise = max(incumbent.noise, challenger.plus(first).noise)
-            if decision := self._decide(gains, noise, incumbent, challenger):
-                return Verdict(*decision, incumbent, challenger)
+        """Guards can be slow, so they run only for a challenger that survives its first run."""
+        comparison = Comparison(self.direction)
+        if incumbent.exact:
+            first = comparison.plus(Measurement(incumbent.mean, incumbent.cases), new())
+            verdict = self._weigh(first)
+            if verdict.outcome != "failed":
+                check_guards()
+            if verdict.outcome != "proven":
+                return verdict
+            # The first run was chosen for being good, so it must come back to the digit.
+            for _ in range(EXACT_PAIRS):
+                comparison = comparison.with_fresh_pair(old, new)
+            if comparison.exact and comparison.gain == first.gain:
+                return self._weigh(comparison)
+        else:
+            comparison = comparison.with_fresh_pair(old, new)
+            if self._is_hopeless(comparison, incumbent):
+                return Verdict("failed", f"{comparison.describe()} in a fresh pair", comparison)
+            check_guards()
+        return self._outlast_noise(comparison, incumbent, old, new)
 
-    def _decide(
-        self, gains: list[float], noise: float, incumbent: Standing, challenger: Standing
-    ) -> tuple[bool, str] | None:
-        """Keep or not, and why; or None while it takes more pairs to tell."""
-        done, gain = len(gains), statistics.fmean(gains)
-        if noise == 0:
-            return (True, f"better by {figure(gain)}") if done == EXACT_PAIRS else None
-        found = f"{figure(gain)} over {done} fresh pairs, with noise of {figure(incumbent.noise)}"
-        if done >= 2 and gain <= 0:
-            return False, f"the gain did not come back in {done} fresh pairs"
-        if done not in LOOKS:
-            return None
-        if gain > incumbent.noise and luck_of_runs(gains, noise) <= self.risk / len(LOOKS):
-            objection = self._too_small(gain) or self._lucky_cases(incumbent, challenger)
-            return not objection, objection or f"better by {found}"
-        if done == LOOKS[-1] or gain < incumbent.noise / 2:
-            return False, f"the gain could be luck: {found}"
-        return None
+    def _outlast_noise(
+        self, comparison: Comparison, incumbent: Standing, old: Measure, new: Measure
+    ) -> Verdict:
+        while comparison.pairs < LOOKS[-1] and not self._is_hopeless(comparison, incumbent):
+            comparison = comparison.with_fresh_pair(old, new)
+            if comparison.pairs in LOOKS and comparison.gain > 0:
+                seen = [*incumbent.values, *comparison.old.values, *comparison.new.values]
+                if (
+                    luck_of_runs(comparison.gains, resolution_of(seen))
+                    <= self.risk * _RISK_OF_A_LOOK
+                ):
+                    return self._weigh(comparison)
+        found = comparison.describe()
+        if comparison.gain > 0:
+            found += self._shortfall(comparison.gain) or ", which could be luck"
+        return Verdict("failed", found, comparison)
 
-    def _too_small(self, gain: float) -> str | None:
-        if self.is_enough(gain):
-            return None
-        return f"a gain of {figure(gain)} is below min_gain ({figure(self.min_gain)})"
+    def _is_hopeless(self, comparison: Comparison, incumbent: Standing) -> bool:
+        """Giving up early saves runs, and can never cause luck to be kept."""
+        gains = comparison.gains
+        few = len(gains) < LOOKS[0]
+        spread = incumbent.pair_noise if few else spread_of(gains)
+        # The median is for the pair in which the machine stalled.
+        typical = max(comparison.gain, statistics.median(gains))
+        hope = typical + _BENEFIT_OF_DOUBT * spread / math.sqrt(len(gains))
+        if hope < self.min_gain:
+            return True
+        is_winning = sum(gain > 0 for gain in gains) >= _WINNING_SHARE * len(gains)
+        return hope <= PROVABLE * spread and not is_winning
 
-    def _lucky_cases(self, old: Standing, new: Standing) -> str | None:
-        gains = self.case_gains(old, new)
-        if not gains or (luck := luck_of_cases(gains)) <= self.risk:
-            return None
-        better, worse = sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains)
-        return (
-            f"the gain could be luck: of {len(gains)} cases, {better} better and {worse} worse "
-            f"(p = {luck:.2g})"
-        )
+    def _weigh(self, comparison: Comparison) -> Verdict:
+        """Judge a difference that is no accident of one run: is it enough, and is it broad?"""
+        found, gain = comparison.describe(), comparison.gain
+        gains = list(comparison.case_gains.values())
+        won, lost = sum(each > 0 for each in gains), sum(each < 0 for each in gains)
+        if won or lost:
+            found += f"; of {len(gains)} cases it won {won} and lost {lost}"
+        if not self.is_enough(gain):
+            found += self._shortfall(gain) if gain > 0 else ""
+        elif gains and (luck := luck_of_cases(gains)) > self.risk:
+            found += f", which could be luck (p = {luck:.2g})"
+        else:
+            return Verdict("proven", found, comparison)
+        return Verdict("promising" if won else "failed", found, comparison)
+
+    def _shortfall(self, gain: float) -> str:
+        return "" if self.is_enough(gain) else f", below min_gain ({figure(self.min_gain)})"

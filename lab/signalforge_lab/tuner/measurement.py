@@ -1,11 +1,10 @@
 """What a measuring command reports: its number and, if it has them, the cases behind it."""
 
 import math
-import re
 import statistics
-from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field
-from decimal import Decimal
+from itertools import pairwise
 from typing import Self
 
 from pydantic import BaseModel
@@ -13,8 +12,7 @@ from pydantic import BaseModel
 # Each case's share of the number, so the shares add up to it.
 Cases = dict[str, float]
 
-_NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
-_REMEMBERED_RUNS = 24
+MOST_RUNS = 24
 
 
 class CrashError(Exception):
@@ -48,7 +46,14 @@ class Standing(BaseModel, frozen=True):
     @property
     def noise(self) -> float:
         """The standard deviation of one run."""
-        return 0.0 if self.exact else statistics.stdev(self.values)
+        return 0.0 if self.exact else spread_of(self.values)
+
+    @property
+    def pair_noise(self) -> float:
+        """The usual difference between one run and the next, in which slow drift has no part."""
+        if self.exact:
+            return 0.0
+        return math.sqrt(statistics.fmean((b - a) ** 2 for a, b in pairwise(self.values)))
 
     def plus(self, run: Measurement) -> Self:
         """With one more run. The oldest are forgotten, since a machine's speed drifts."""
@@ -57,7 +62,12 @@ class Standing(BaseModel, frozen=True):
             name: self.cases.get(name, share) + (share - self.cases.get(name, share)) / runs
             for name, share in run.cases.items()
         }
-        return type(self)(values=[*self.values, run.value][-_REMEMBERED_RUNS:], cases=cases)
+        return type(self)(values=[*self.values, run.value][-MOST_RUNS:], cases=cases)
+
+
+def spread_of(values: Sequence[float]) -> float:
+    """The standard deviation. That of `statistics` works in fractions, and is slow."""
+    return math.dist(values, [statistics.fmean(values)] * len(values)) / math.sqrt(len(values) - 1)
 
 
 def same(a: float, b: float) -> bool:
@@ -68,33 +78,3 @@ def same(a: float, b: float) -> bool:
 def figure(value: float) -> str:
     """A number as people read it: five significant digits, but every digit of a large one."""
     return f"{value:.0f}" if 1e5 <= abs(value) < 1e15 else f"{value:.5g}"
-
-
-def read_measurement(last_line: str, cases_text: str) -> Measurement:
-    if not last_line:
-        raise CrashError("printed nothing, and its last line must be the number")
-    if (value := read_number(last_line)) is None:
-        raise CrashError(f"ended with {last_line[:80]!r}, which is not one finite number")
-    cases = _read_cases(cases_text)
-    last_digit = 10.0 ** int(Decimal(last_line).as_tuple().exponent)
-    total = sum(cases.values())
-    if cases and not math.isclose(total, value, rel_tol=1e-4, abs_tol=last_digit):
-        raise CrashError(f"printed {last_line}, but the mean of its cases is {figure(total)}")
-    return Measurement(value, cases)
-
-
-def read_number(text: str) -> float | None:
-    # The bound keeps squares and sums finite.
-    return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) < 1e150 else None
-
-
-def _read_cases(text: str) -> Cases:
-    """Lines of `NAME VALUE`. Lines that share a name stand or fall together."""
-    lines = [line for line in text.split("\n") if line.strip()]
-    cases: Cases = defaultdict(float)
-    for position, line in enumerate(lines, 1):
-        *name, last = line.rsplit(maxsplit=1)
-        if (value := read_number(last)) is None:
-            raise CrashError(f"wrote the case {line[:80]!r}, which does not end in a number")
-        cases[name[0] if name else f"#{position}"] += value / len(lines)
-    return dict(cases)

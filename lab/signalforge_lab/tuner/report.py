@@ -12,7 +12,7 @@ from signalforge_lab.tuner.measurement import figure
 from signalforge_lab.tuner.record import Run, Trial
 from signalforge_lab.tuner.shell import printable
 from signalforge_lab.tuner.store import RunFolder, write_atomically
-from signalforge_lab.tuner.summary import findings
+from signalforge_lab.tuner.summary import findings, standing_of, with_parts
 
 _COLUMNS = ("trial", "status", "value", "commit", "seconds", "cost_usd", "description", "reason")
 
@@ -48,16 +48,17 @@ def _report(run: Run, diff: str) -> str:
         "Baseline": describe_baseline(run.baseline),
         "Spent": f"{run.seconds:.0f} s" + (f" and ${run.cost_usd:.2f}" if run.cost_usd else ""),
     }
+    parts = {number for trial in run.kept for number in trial.parts}
     lead, *rest = map(escaped, findings(run))
     blocks = [
         f"# Tuning run {run.id}",
         " ".join([f"**{lead}**", *rest]),
         "![The number at each trial](chart.svg)",
         "\n".join(f"- {name}: {escaped(fact)}" for name, fact in facts.items()),
-        "## What worked",
-        _table(run.kept),
-        "## What did not",
-        _table([trial for trial in run.trials if trial.status != "keep"]),
+        "## What improved the tuned number only" if run.regressed else "## What worked",
+        _table([trial for trial in run.trials if trial.number in parts]),
+        "## What was not kept",
+        _table([trial for trial in run.trials if trial.number not in parts]),
     ]
     if run.kept:
         blocks += ["## The change", fenced(diff, "diff")]
@@ -67,7 +68,7 @@ def _report(run: Run, diff: str) -> str:
 
 def next_steps(run: Run) -> list[str]:
     discard = f"signalforge tune discard {run.id}  # forget the run"
-    if not run.kept:
+    if not run.kept or run.regressed:
         return [discard]
     repository = shlex.quote(str(run.history.repository))
     return [
@@ -81,8 +82,9 @@ def _table(trials: list[Trial]) -> str:
     if not trials:
         return "Nothing."
     rows = [
-        f"| {trial.number} | {trial.status} | {'' if trial.value is None else figure(trial.value)} "
-        f"| {escaped(trial.description)} | {escaped(trial.reason)} |"
+        f"| {trial.number} | {standing_of(trial)} "
+        f"| {'' if trial.value is None else figure(trial.value)} "
+        f"| {escaped(with_parts(trial))} | {escaped(trial.reason)} |"
         for trial in trials
     ]
     return "\n".join(["| Trial | Status | Number | Change | Why |", "|--:|---|--:|---|---|", *rows])

@@ -14,7 +14,7 @@ from signalforge_lab.tuner.secrecy import redact
 from signalforge_shared import untrusted
 
 _WARDEN = Path(__file__).with_name("warden.py")
-_TAIL_BYTES = 16_000
+_TAIL_BYTES = 256_000  # enough for a benchmark's whole report in JSON
 _ESCAPE_SEQUENCE = re.compile(r"\x1b\[[0-?]*[ -/]*[@-~]")
 
 

@@ -30,10 +30,8 @@ class Snapshot:
     entries: dict[str, Entry]
     """Everything but the artifacts. A folder comes before what it holds."""
     artifacts: Files
-
-    @property
-    def digest(self) -> str:
-        return hashlib.sha256(ascii(self.entries).encode()).hexdigest()
+    digest: str
+    """Of the entries but the spec, so that raising a limit is no change to the project."""
 
 
 def take_snapshot(project: Project, folder: Path, leave_out: set[Path]) -> Snapshot:
@@ -57,7 +55,9 @@ def take_snapshot(project: Project, folder: Path, leave_out: set[Path]) -> Snaps
             f"There is no way to undo a change, because the project cannot be copied: {error}. "
             "If the commands do not need that file, name it in `exclude`."
         ) from error
-    snapshot = Snapshot(folder, entries, artifacts)
+    judged = {path: e for path, e in entries.items() if project.root / path != project.spec_path}
+    digest = hashlib.sha256(ascii(judged).encode()).hexdigest()
+    snapshot = Snapshot(folder, entries, artifacts, digest)
     _check_names(project, snapshot)
     return snapshot
 

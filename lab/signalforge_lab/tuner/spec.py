@@ -18,6 +18,7 @@ from signalforge_shared.config.models import ProviderName
 Direction = Literal["max", "min"]
 Setting = bool | int | float | str
 
+_FEWEST_RANDOM_TRIALS, _MOST_RANDOM_TRIALS = 4, 10
 _UNIT_SECONDS = {"s": 1, "m": 60, "h": 3600}
 
 
@@ -83,6 +84,20 @@ def _dotted(table: dict[str, Any], prefix: str = "") -> dict[str, Any]:
     return flat
 
 
+# What a proposer has in common with an entry of [[models]], where the values are checked.
+MODEL_KEYS = {
+    "model",
+    "provider",
+    "api_key_env",
+    "base_url",
+    "max_tokens",
+    "context_tokens",
+    "effort",
+    "input_usd",
+    "output_usd",
+}
+
+
 class ProposerSpec(_Table):
     """Who proposes changes: a command, a model, or a search over ranges."""
 
@@ -93,10 +108,22 @@ class ProposerSpec(_Table):
     provider: ProviderName = "anthropic"
     api_key_env: Text | None = None
     base_url: Text | None = None
+    max_tokens: int | None = None
+    context_tokens: int | None = None
+    effort: Text | None = None
+    input_usd: float | None = None
+    output_usd: float | None = None
 
     ranges: Annotated[dict[str, Range], Field(min_length=1)] | None = None
     file: Text | None = None
     seed: Annotated[int, Field(ge=0, lt=2**31)] = 0
+
+    @property
+    def random_trials(self) -> int:
+        """A search over ranges begins with this many blind draws, two for each setting."""
+        if not self.ranges:
+            return 0
+        return min(max(2 * len(self.ranges), _FEWEST_RANDOM_TRIALS), _MOST_RANDOM_TRIALS)
 
     @field_validator("ranges", mode="before")
     @classmethod
@@ -117,10 +144,12 @@ class Spec(_Table):
     measure: Text
     direction: Direction
     proposer: ProposerSpec
+    metric: Text | None = None
     goal: str = ""
     guards: Texts = []
     holdout: Text | None = None
     holdout_files: Texts = []
+    check_damage: bool = True
 
     min_gain: Annotated[float, Field(ge=0)] = 0
     risk: Annotated[float, Field(ge=0.0005, le=0.2)] = 0.002
@@ -137,5 +166,5 @@ class Spec(_Table):
 
     def judges_like(self, other: "Spec") -> bool:
         """Whether trials made under the one spec still stand under the other."""
-        terms = ("artifacts", "measure", "direction", "guards", "root")
+        terms = ("artifacts", "measure", "metric", "direction", "guards", "root")
         return all(getattr(self, term) == getattr(other, term) for term in terms)

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import tomlkit
 
-from signalforge_lab.tuner.baseline import describe_baseline, establish_baseline, refusal
+from signalforge_lab.tuner.baseline import how_to_print, refusal
 from signalforge_lab.tuner.history import History
 from signalforge_lab.tuner.loop import Say
 from signalforge_lab.tuner.measurement import CrashError
 from signalforge_lab.tuner.project import open_project
 from signalforge_lab.tuner.proposers import make_proposer
-from signalforge_lab.tuner.session import set_up_bench
+from signalforge_lab.tuner.session import prove_baseline, set_up_bench
 from signalforge_lab.tuner.spec_file import NO_PROPOSER, load_spec
 from signalforge_lab.tuner.store import Store
 
@@ -27,12 +27,14 @@ class Answers:
     holdout: str
     proposer: str
     model: str
+    metric: str = ""
 
 
 def draft_spec(answers: Answers) -> str:
     lines = [
         _line("artifacts", answers.artifacts, "all that may change"),
         _line("measure", answers.measure, "its last line is the number"),
+        _option("metric", answers.metric, "accuracy", "or read the number by its name"),
         _line("direction", str(answers.direction), '"max" or "min"'),
         _line("guards", answers.guards, "each must exit with 0"),
         _option("holdout", answers.holdout, "python score.py --test", "checks the winner, once"),
@@ -43,7 +45,8 @@ def draft_spec(answers: Answers) -> str:
         _remarked("[proposer]", "give exactly one of these"),
         _option("command", answers.proposer, "python propose.py", "a script or a coding agent"),
         _option("model", answers.model, "claude-sonnet-5-6", "with its key in ANTHROPIC_API_KEY"),
-        _remarked("# ranges.workers = { low = 1, high = 8 }", "settings in a TOML or JSON file"),
+        _option("provider", "", "openai", "for OpenAI, or with base_url for Ollama and others"),
+        _remarked("# ranges.workers = { low = 1, high = 8 }", "in TOML, JSON, YAML or Python"),
     ]
     return "\n".join(lines) + "\n"
 
@@ -67,14 +70,15 @@ def try_spec(spec_path: Path, store: Store, say: Say) -> bool:
         bench = set_up_bench(project, store, scratch, say)
         make_proposer(bench)
         original = bench.workspace.snapshot.artifacts
-        History.begin(project, original, "tune", scratch / "history").lend(bench.workspace.root)
+        history = History.begin(project, original, "tune", scratch / "history")
+        bench.lend_repository(history, original, original)
         say("Trying the measurement")
-        say(f"Baseline: {describe_baseline(establish_baseline(bench))}")
+        prove_baseline(bench, say)
         if project.spec.holdout:
             try:
                 bench.measure_holdout(original)
             except CrashError as crash:
-                remedy = "Like `measure`, it must print the number alone on its last line."
+                remedy = f"Like `measure`, it must {how_to_print(project.spec)}"
                 raise refusal(bench, f"The holdout gives no number: {crash}.", remedy) from crash
             say("The holdout works. Its number is withheld")
     return project.spec.proposer != NO_PROPOSER

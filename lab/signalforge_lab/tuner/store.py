@@ -6,7 +6,7 @@ import os
 import secrets
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
@@ -45,12 +45,23 @@ class RunFolder:
         text = run.model_dump_json(indent=1, exclude_defaults=True)
         write_atomically(self.path / "run.json", text.encode())
 
+    def note(self, number: int, name: str, text: str) -> None:
+        write_atomically(self.trial(number) / name, text.encode())
+
     def save_files(self, number: int, files: Files) -> None:
+        """A trial changes few of the artifacts, so the others are links to the originals."""
+        original = self.files(0) if number else {}
         for path, content in files.items():
-            write_atomically(self.trial(number) / "files" / path, content)
+            file = self.trial(number) / "files" / path
+            file.parent.mkdir(parents=True, exist_ok=True)
+            if original.get(path) == content:
+                with suppress(OSError):  # Some file systems have no links.
+                    file.hardlink_to(self.trial(0) / "files" / path)
+                    continue
+            write_atomically(file, content)
 
     def files(self, number: int) -> Files:
-        """The artifacts as they were at the start (0), or after a kept trial."""
+        """The artifacts as they were at the start (0), or in a trial that broke no rule."""
         folder = self.trial(number) / "files"
         return {
             file.relative_to(folder).as_posix(): file.read_bytes()

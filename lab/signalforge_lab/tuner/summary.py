@@ -57,7 +57,14 @@ def result_of(run: Run, folder: RunFolder) -> Result:
 
 def findings(run: Run) -> list[str]:
     """Sentences, the most important first."""
-    sentences = (headline(run), holdout_note(run), _suspicion(run), _stop_note(run))
+    sentences = (
+        headline(run),
+        None if run.regressed else holdout_note(run),
+        _pool_note(run),
+        *run.doubts,
+        _suspicion(run),
+        _stop_note(run),
+    )
     return [sentence for sentence in sentences if sentence]
 
 
@@ -65,14 +72,51 @@ def headline(run: Run) -> str:
     trials, baseline = counted(len(run.trials), "trial"), run.baseline.mean
     if not run.kept:
         return f"No detectable gain in {trials}: the number stays at {figure(baseline)}."
+    if run.holdout and run.regressed:
+        return (
+            f"A regression in {trials}. {run.holdout.message} Only the tuned number improved: "
+            f"{figure(baseline)} → {figure(run.best)}."
+        )
     share = f" ({(run.best - baseline) / abs(baseline):+.1%})" if baseline else ""
     return f"Kept {len(run.kept)} of {trials}: {figure(baseline)} → {figure(run.best)}{share}."
 
 
 def trial_line(trial: Trial) -> str:
     value = "-" if trial.value is None else figure(trial.value)
-    what = f"{trial.description}: " if trial.description else ""
-    return f"{trial.number:>3}  {trial.status:<7}  {value:>9}  {what}{trial.reason}"
+    what = f"{with_parts(trial)}: " if trial.description else ""
+    return f"{trial.number:>3}  {standing_of(trial):<7}  {value:>9}  {what}{trial.reason}"
+
+
+def standing_of(trial: Trial) -> str:
+    """Its status for people. To scripts, a trial that only joined the pool was discarded."""
+    return "pool" if trial.pooled and trial.status != "keep" else trial.status
+
+
+def with_parts(trial: Trial) -> str:
+    if not trial.includes:
+        return trial.description
+    noun = "trials" if trial.includes[1:] else "trial"
+    return f"{trial.description} (with {noun} {', '.join(map(str, trial.includes))})"
+
+
+def list_line(run: Run) -> str:
+    """A gain is not listed without the holdout's doubt about it."""
+    state = "accepted" if run.accepted else "finished" if run.finished else "unfinished"
+    doubted = run.holdout and run.holdout.verdict not in ("confirmed", "regressed")
+    note = f" {holdout_note(run)}" if doubted else ""
+    return f"{run.id}  {state:<10}  {run.spec_path}  {headline(run)}{note}"
+
+
+def cautions_on_accepting(run: Run, number: int) -> list[str]:
+    trial, found = run.trial(number), list(run.doubts)
+    if trial.status != "keep":
+        found.append(f"Trial {number} was not kept: {trial.reason}.")
+        if run.spec.guards and not trial.guarded:
+            found.append("Its guards were never run. Run them yourself.")
+    holdout = {run.leading_trial: run.leaders_holdout, run.best_trial: run.holdout}.get(number)
+    if run.spec.holdout and not (holdout and holdout.verdict == "confirmed"):
+        found.append(holdout.message if holdout else "It has not been checked on the holdout.")
+    return found
 
 
 def counted(number: int, noun: str) -> str:
@@ -83,6 +127,20 @@ def holdout_note(run: Run) -> str | None:
     if run.holdout:
         return run.holdout.message
     return "The gain has not been checked on a holdout." if run.kept else None
+
+
+def _pool_note(run: Run) -> str | None:
+    if not (leader := run.pool.leader):
+        return None
+    value = figure(run.trial(leader.trial).value or 0)
+    note = f"Trial {leader.trial} reached {value}, but its gain is unproven."
+    if run.leaders_holdout:
+        note += f" {run.leaders_holdout.message}"
+        if run.leaders_holdout.verdict != "unclear":
+            return note
+    elif not run.spec.holdout:
+        note += " A holdout could decide on it."
+    return f"{note} To take it anyway, accept with --trial {leader.trial}."
 
 
 def _suspicion(run: Run) -> str | None:
@@ -103,8 +161,9 @@ def _stop_note(run: Run) -> str:
     if run.stopped is None:
         return "The run has not finished. If it was interrupted, the same command resumes it."
     return {
-        "patience": f"Stopped after {counted(spec.patience, 'trial')} without a gain (patience).",
-        "max_trials": "Stopped at max_trials.",
+        "patience": f"Stopped after {counted(spec.patience, 'trial')} without a gain (patience). "
+        "A larger --patience continues this run.",
+        "max_trials": "Stopped at max_trials. A larger --max-trials continues this run.",
         "max_time": "Stopped at max_time.",
         "max_cost_usd": f"Stopped at max_cost_usd, having spent ${run.cost_usd:.2f}.",
         "exhausted": "Stopped because the proposer had nothing left to try.",

@@ -17,7 +17,7 @@ class Proposal:
 
 class Proposer(Protocol):
     def propose(self, run: Run, folder: RunFolder) -> Proposal | None:
-        """Edit the incumbent in the workspace, or return None if there is nothing left to try."""
+        """Edit the artifacts in the workspace, or return None if there is nothing left to try."""
 
 
 def make_proposer(bench: Bench) -> Proposer:

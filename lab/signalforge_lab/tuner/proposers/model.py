@@ -17,6 +17,7 @@ from signalforge_lab.tuner.proposers import Proposal
 from signalforge_lab.tuner.proposers.briefing import briefing
 from signalforge_lab.tuner.record import Run
 from signalforge_lab.tuner.secrecy import redact
+from signalforge_lab.tuner.spec import MODEL_KEYS
 from signalforge_lab.tuner.store import RunFolder
 from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.errors import BadInputError, SignalForgeError
@@ -48,9 +49,7 @@ class Finish(Arguments):
 class ModelProposer:
     def __init__(self, bench: Bench) -> None:
         self._bench = bench
-        chosen = bench.spec.proposer.model_dump(
-            include={"model", "provider", "api_key_env", "base_url"}
-        )
+        chosen = bench.spec.proposer.model_dump(include=MODEL_KEYS, exclude_none=True)
         try:
             self._settings = ModelSettings(
                 **chosen, timeout_seconds=bench.spec.proposer.timeout or 300
@@ -66,7 +65,7 @@ class ModelProposer:
 
     def propose(self, run: Run, folder: RunFolder) -> Proposal:
         workspace, tally = self._bench.workspace, Tally()
-        files = folder.files(run.best_trial)
+        files = folder.files(run.leading_trial)
         desk = _Desk({workspace.project.name_of(path): text for path, text in files.items()})
         shown = (
             f"## {name}\n\n{fenced(redact(text.decode(errors='replace')))}"

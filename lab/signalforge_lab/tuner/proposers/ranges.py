@@ -21,7 +21,6 @@ from signalforge_shared.errors import BadInputError
 
 Settings = dict[str, Setting]
 
-_RANDOM_TRIALS = 4
 _RANDOM_DRAWS = 500
 
 
@@ -61,9 +60,11 @@ class RangesProposer:
             (trial.settings, trial.value if trial.valid else None) for trial in run.trials
         ]
         seed = run.spec.proposer.seed * 1009 % 2**31 + len(run.trials)
+        random = optuna.samplers.RandomSampler(seed)
+        guided = optuna.samplers.TPESampler(seed=seed, n_startup_trials=1)
         study = optuna.create_study(
             direction="maximize" if run.spec.direction == "max" else "minimize",
-            sampler=optuna.samplers.TPESampler(seed=seed, n_startup_trials=_RANDOM_TRIALS),
+            sampler=random if len(run.trials) < run.spec.proposer.random_trials else guided,
         )
         study.add_trials([trial for known in tried if (trial := self._as_trial(*known))])
         for _ in range(_RANDOM_DRAWS):
@@ -71,8 +72,7 @@ class RangesProposer:
             settings = {key: self._tidy(key, drawn[key]) for key in self._space}
             if all(settings != earlier for earlier, _ in tried):
                 return settings
-            if isinstance(study.sampler, optuna.samplers.TPESampler):
-                study.sampler = optuna.samplers.RandomSampler(seed)
+            study.sampler = random
         return None
 
     def _as_trial(self, settings: Settings, value: float | None) -> FrozenTrial | None:
