@@ -21,7 +21,7 @@ _NAMING_PARAMETERS = ("p", "v", "id")
 _IN_TIME = datetime.timedelta(days=1)
 
 # Each figure's part and whole in a tally.
-_SHARES = {
+SHARES = {
     "majors_told": ("majors_in_time", "majors"),
     "worth_reading": ("good", "stories"),
     "must_know_worth_it": ("must_know_good", "must_know"),
@@ -100,7 +100,7 @@ def figures(tally: Mapping[str, int]) -> dict[str, float]:
     """docs/evaluation.md says what each means. A share of nothing is 0."""
     return {
         name: tally.get(part, 0) / tally[whole] if tally.get(whole) else 0.0
-        for name, (part, whole) in _SHARES.items()
+        for name, (part, whole) in SHARES.items()
     }
 
 

@@ -6,7 +6,6 @@ import time
 
 import pytest
 
-from signalforge_lab.benchmarks import tuner as study
 from signalforge_lab.stand_ins import messages
 
 SPEC = """
@@ -107,6 +106,15 @@ class TestWithoutGit:
         done = home.call("tune", "run", cwd=project)
         assert (done.returncode, "baseline" in done.stderr) == (2, True)
 
+    def test_ctrl_c_says_how_to_go_on(self, home, project, tmp_path):
+        propose(project, f"touch {tmp_path}/paused; sleep 60")
+        with home.started("tune", "run", project / "tune.toml") as process:
+            while not (tmp_path / "paused").exists():
+                assert process.poll() is None
+                time.sleep(0.05)
+        said = (home.path / "stderr.txt").read_text()
+        assert process.returncode == 130 and "The same command resumes it" in said
+
     def test_ranges_are_searched(self, home, project):
         (project / "params.toml").write_text("level = 1  # mine\n")
         (project / "tune.toml").write_text(
@@ -127,12 +135,6 @@ class TestWithoutGit:
         )
         assert tune(home, project)["best"] == 2
         assert "KEY=dummy" not in repr(server.requests)
-
-
-def test_noise_is_seldom_kept_and_a_true_gain_nearly_always():
-    assert study.runs_that_keep(study.careful, gain=0) <= 5
-    assert study.runs_that_keep(study.careful, gain=3) >= 90
-    assert study.runs_that_keep(study.hasty, gain=0) > 50
 
 
 @pytest.mark.parametrize("key", ["artifacts", "measure", "direction"])

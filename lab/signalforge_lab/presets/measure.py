@@ -9,8 +9,9 @@ from pathlib import Path
 from statistics import fmean
 
 from signalforge.home import Home
-from signalforge_lab.presets import interests
-from signalforge_lab.presets.projects import LABELS, NAMES, SETTINGS
+from signalforge_lab import brief_scores
+from signalforge_lab.presets import interests, weeks
+from signalforge_lab.presets.projects import LABELS, NAMES, ORIGINAL, SETTINGS
 from signalforge_shared.errors import SignalForgeError
 
 _HELD_OUT = 3  # one story in this many
@@ -39,6 +40,13 @@ def main() -> None:
             if is_scored(v.story_id)
         ]
         cases = [(v.story_id, interests.agreement(v, own, proposed["weights"])) for v in verdicts]
+    elif asked.name == "brief":
+        days = _days(Path(SETTINGS), holdout=asked.holdout)
+        if asked.guard:
+            sys.exit(weeks.objection(_days(Path(ORIGINAL, SETTINGS), holdout=False), days))
+        for name, figure in brief_scores.figures(weeks.total(days)).items():
+            print(f"{name:<20}{figure:.2f}")
+        cases = weeks.cases(days)
     else:
         from signalforge_lab.presets.trials import Trial
 
@@ -54,6 +62,14 @@ def main() -> None:
             "".join(f"{' '.join(name.split())} {value!r}\n" for name, value in cases), "utf-8"
         )
     print(f"{fmean(value for _, value in cases):.6f}")
+
+
+def _days(settings: Path, *, holdout: bool) -> weeks.Days:
+    return weeks.days_of(
+        Path(weeks.HOLDOUT if holdout else weeks.TUNING),
+        tomllib.loads(settings.read_text("utf-8")),
+        Path(os.environ["SIGNALFORGE_TUNE_CACHE"]),
+    )
 
 
 if __name__ == "__main__":

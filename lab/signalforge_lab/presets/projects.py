@@ -14,16 +14,24 @@ from signalforge import demo, settings_file
 from signalforge.home import Home
 from signalforge_agent.policies import Name, Policies
 from signalforge_lab.corpus import Corpus
-from signalforge_lab.presets import interests
+from signalforge_lab.presets import interests, weeks
+from signalforge_lab.tuner.spec import MODEL_KEYS
 from signalforge_shared.config.models import Stage
 from signalforge_shared.errors import BadInputError
 
-NAMES = ("local-judge", "curator-policy", "editor-policy", "search", "interests")
+NAMES = ("brief", "local-judge", "curator-policy", "editor-policy", "search", "interests")
 SETTINGS = "settings.toml"
 LABELS = "labels.jsonl"
 ORIGINAL = "original"
 
 _THRESHOLDS = ("join_threshold", "continue_threshold", "merge_threshold")
+# What the tuned settings of each table may be.
+_RANGES = {
+    "brief": {"low": 6, "high": 20},
+    "curator": {"low": 0.15, "high": 0.9, "step": 0.05},
+    "search": {"low": 0.0, "high": 3.0, "step": 0.05},
+    "weights": {"low": -1.0, "high": 1.0, "step": 0.25},
+}
 _POLICIES: dict[str, tuple[Stage, tuple[Name, ...]]] = {
     "curator-policy": ("curator", ("events", "changes")),
     "editor-policy": ("editor", ("style",)),
@@ -47,13 +55,29 @@ def prepare(
         interests.require_enough(feedback)
     elif not Corpus.read(labels or demo.ITEMS).stories and name != "editor-policy":
         raise BadInputError(f'No line of {labels} has a "story" to measure against.')
-    shutil.rmtree(folder, ignore_errors=True)
-    (folder / ORIGINAL).mkdir(parents=True)
+    _clear(folder)
     if name == "interests":
         (folder / LABELS).write_text("\n".join(feedback) + "\n", "utf-8")
     else:
         shutil.copyfile(labels or demo.ITEMS, folder / LABELS)
-    artifacts = mirror(home, name)
+    return _write_spec(home, name, within_day=within_day)
+
+
+def prepare_brief(home: Home, labelled_weeks: Sequence[Path]) -> Path:
+    weeks.check(labelled_weeks)
+    folder = folder_of(home, "brief")
+    _clear(folder)
+    weeks.copy_into(folder, labelled_weeks)
+    return _write_spec(home, "brief")
+
+
+def _clear(folder: Path) -> None:
+    shutil.rmtree(folder, ignore_errors=True)
+    (folder / ORIGINAL).mkdir(parents=True)
+
+
+def _write_spec(home: Home, name: str, *, within_day: bool = False) -> Path:
+    folder, artifacts = folder_of(home, name), mirror(home, name)
     for artifact in artifacts:
         shutil.copyfile(folder / artifact, folder / ORIGINAL / artifact)
 
@@ -66,9 +90,13 @@ def prepare(
         "measure": program,
         "direction": "max",
         "root": ".",
+        # These commands are known to read the copy, and a replay with a model costs money.
+        "check_damage": False,
     }
     spec |= {"holdout": f"{program} --holdout", "timeout": "2h", "risk": 0.05}
-    if name in ("local-judge", *_POLICIES):
+    if name == "brief":
+        spec["holdout_files"] = [weeks.HOLDOUT]
+    if name in ("brief", "local-judge", *_POLICIES):
         spec["guards"] = [f"{program} --guard"]
     (folder / "tune.toml").write_text(tomlkit.dumps(spec | _search(home, name)), "utf-8")
     return folder / "tune.toml"
@@ -88,11 +116,10 @@ def mirror(home: Home, name: str) -> list[str]:
     elif name == "search":
         files = {SETTINGS: tomlkit.dumps({"search": settings.search.model_dump()})}
     else:
-        files = {
-            SETTINGS: tomlkit.dumps(
-                {"curator": settings.curator.model_dump(include=set(_THRESHOLDS))}
-            )
-        }
+        tables = {"curator": settings.curator.model_dump(include=set(_THRESHOLDS))}
+        if name == "brief":
+            tables["brief"] = {"max_stories": settings.brief.max_stories}
+        files = {SETTINGS: tomlkit.dumps(tables)}
     for file, text in files.items():
         (folder / file).write_text(text, "utf-8")
     return list(files)
@@ -111,11 +138,11 @@ def adopt(home: Home, name: str) -> list[Path]:
             if (folder / file).read_bytes() != (folder / ORIGINAL / file).read_bytes()
         ]
         return [Path(shutil.copyfile(folder / file, policies / file)) for file in changed]
-    ((table, values),) = tomllib.loads((folder / SETTINGS).read_text("utf-8")).items()
-    if name == "interests":
-        settings_file.weigh_interests(home, values)
-    else:
-        settings_file.set_values(home, table, values)
+    for table, values in tomllib.loads((folder / SETTINGS).read_text("utf-8")).items():
+        if name == "interests":
+            settings_file.weigh_interests(home, values)
+        else:
+            settings_file.set_values(home, table, values)
     return [home.config_file]
 
 
@@ -127,17 +154,10 @@ def _search(home: Home, name: str) -> dict[str, Any]:
             raise BadInputError(
                 f"Only a model reads the {stage}'s policy: add one under [[models]] first."
             )
-        proposer = chain[0].model_dump(
-            include={"model", "provider", "api_key_env", "base_url"}, exclude_none=True
-        )
+        proposer = chain[0].model_dump(include=MODEL_KEYS, exclude_none=True)
         return {"max_trials": 10, "max_cost_usd": 20.0, "proposer": proposer}
-    span = {
-        "local-judge": {"low": 0.15, "high": 0.9, "step": 0.05},
-        "search": {"low": 0.0, "high": 3.0, "step": 0.05},
-        "interests": {"low": -1.0, "high": 1.0, "step": 0.25},
-    }[name]
-    ((table, values),) = tomllib.loads(
-        (folder_of(home, name) / SETTINGS).read_text("utf-8")
-    ).items()
-    ranges = {f"{table}.{key}": span for key in values}
-    return {"patience": 20, "max_trials": 60, "proposer": {"ranges": ranges}}
+    tables = tomllib.loads((folder_of(home, name) / SETTINGS).read_text("utf-8"))
+    ranges = {f"{table}.{key}": _RANGES[table] for table in tables for key in tables[table]}
+    # Each trial of the brief replays whole weeks.
+    patience, max_trials = (8, 24) if name == "brief" else (20, 60)
+    return {"patience": patience, "max_trials": max_trials, "proposer": {"ranges": ranges}}

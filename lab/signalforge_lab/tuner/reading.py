@@ -14,8 +14,8 @@ from signalforge_lab.tuner.shell import last_line
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
-# All that looks like part of a number is taken, so that `0,93` or `1m30s` is refused and not cut.
-_AMOUNT = r"[-+]?(?:\.?\d(?:\d|[.,:/_hmeE]\d|[eE][-+]\d)*|(?:nan|inf|infinity|null|none)\b)"
+# All that looks like part of a number is taken, so that `0,93` or `1m30s` is refused, not cut.
+_AMOUNT = r"[-+]?(?:\.?\d(?:\d|[.,:/_hmeE]\d|[eE][-+]\d|[ '’\xa0\u202f]\d{3}(?![\d.]))*|(?:nan|inf|infinity|null|none)\b)"
 
 # Tools such as timeit choose the unit to suit the number, so it can change between two runs.
 _SECONDS = (
@@ -68,7 +68,9 @@ def read_metric(name: str, stdout: str, stderr: str = "") -> Reading:
     amount = rf"[$€£]?(?P<amount>{_AMOUNT})[ \t]*(?P<word>[^\W\d]*)"
     forms = (
         rf"""{label}["']?(?: ?[(\[][^()\[\]\n]*[)\]])?[ \t]*[:=][ \t]*["']?{amount}""",
-        rf"(?<![\w.,:/])(?P<amount>{_AMOUNT})[ \t]?(?P<word>{re.escape(name)})(?![\w/-])",
+        rf"(?<![\w.,:/])(?P<amount>{_AMOUNT})[ \t]?(?P<word>{re.escape(name)})(?![\w/-])"
+        # In `epoch 3 accuracy 0.93`, the name belongs to the number after it.
+        r"(?![ \t]+[-+.\d])",
         rf"{label}[ \t|]+{amount}",
     )
     for text in (stdout, stderr):
