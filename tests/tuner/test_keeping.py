@@ -23,10 +23,9 @@ def giving(*values):
 
 
 def test_under_drift_noise_is_seldom_kept_and_a_true_gain_nearly_always():
-    drifting = study.CONDITIONS["3% noise, 15% drift"]
-    assert study.runs_that_keep(study.careful, drifting, gain=0, runs=100) <= 2
-    assert study.runs_that_keep(study.careful, drifting, gain=0.1, runs=100) >= 90
-    assert study.runs_that_keep(study.hasty, drifting, gain=0, runs=100) > 50
+    assert study.runs_that_keep(study.careful, gain=0) <= 2
+    assert study.runs_that_keep(study.careful, gain=0.1 / study.DRIFTING.noise) >= 90
+    assert study.runs_that_keep(study.hasty, gain=0) > 50
 
 
 def test_a_gain_that_wins_every_pair_is_kept_however_far_the_machine_has_drifted():

@@ -6,6 +6,7 @@ import pytest
 
 from signalforge_lab.presets import projects
 from signalforge_lab.stand_ins import messages
+from signalforge_shared.errors import BadInputError
 from tests.support.pipeline import WORDS_ONLY, line
 from tests.support.tuning import limited
 
@@ -101,3 +102,11 @@ def test_feedback_proposes_interest_weights_for_the_user_to_accept(home):
     home.output("tune", "accept", "interests")
     weights = {each.topic: each.weight for each in home.home.settings().interests}
     assert weights.get("Skarv", 0) > weights.get("Halcyon", 0)
+
+
+def test_the_brief_needs_a_second_week_to_hold_out_and_the_events_of_each(home):
+    weeks = [home.write_lines(f"{n}.jsonl", [line(n, "harbour", "A ferry")]) for n in (1, 2)]
+    with pytest.raises(BadInputError, match="two different weeks"):
+        projects.prepare_brief(home.home, [weeks[0], weeks[0]])
+    with pytest.raises(BadInputError, match="must lie beside it"):
+        projects.prepare_brief(home.home, weeks)

@@ -33,9 +33,10 @@ class Conditions:
     """The share of runs in which it stalls."""
 
 
+DRIFTING = Conditions(0.03, 0.15)
 CONDITIONS = {
     "3% noise": Conditions(0.03),
-    "3% noise, 15% drift": Conditions(0.03, 0.15),
+    "3% noise, 15% drift": DRIFTING,
     "5% noise, 15% drift": Conditions(0.05, 0.15),
     "3% noise, 15% drift, 1 run in 20 stalls": Conditions(0.03, 0.15, 0.05),
     "10% noise, 15% drift": Conditions(0.10, 0.15),
@@ -71,9 +72,15 @@ def hasty(baseline: Standing, old: Measure, new: Measure) -> bool:
     return new().value < min(baseline.values)
 
 
-def runs_that_keep(rule: Rule, conditions: Conditions, gain: float, runs: int = RUNS) -> float:
-    """In 100 runs: with no gain, those that keep anything; else those that keep the true gain."""
-    return 100 * sum(_keeps(rule, Machine(conditions, seed), gain) for seed in range(runs)) / runs
+def runs_that_keep(
+    rule: Rule, gain: float, conditions: Conditions = DRIFTING, runs: int = 100
+) -> float:
+    """In 100 runs: with no gain, those that keep anything; else those that keep the true gain.
+
+    `gain` is in standard deviations of the noise.
+    """
+    share = gain * conditions.noise
+    return 100 * sum(_keeps(rule, Machine(conditions, seed), share) for seed in range(runs)) / runs
 
 
 def _keeps(rule: Rule, machine: Machine, gain: float) -> bool:
@@ -93,9 +100,9 @@ def main() -> None:
     rows = [
         [name]
         + [
-            f"{runs_that_keep(rule, conditions, gain):.1f}"
+            f"{runs_that_keep(rule, gain, conditions, RUNS):.1f}"
             for rule in (careful, hasty)
-            for gain in (0, TRUE_GAIN)
+            for gain in (0, TRUE_GAIN / conditions.noise)
         ]
         for name, conditions in CONDITIONS.items()
     ]

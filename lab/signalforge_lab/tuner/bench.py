@@ -36,6 +36,8 @@ class Bench:
         """The project's own files that the baseline's measurement writes to."""
         self.units: dict[str, str] = {}
         """The unit in which each measuring command first gave its number."""
+        self.longest = 0.0
+        """The most seconds that a command has taken."""
         self._scratch = scratch
         self._sealed: History | None = None
         self._spent = 0.0
@@ -54,9 +56,9 @@ class Bench:
             history, last = self._sealed, original
         history.commit(last, artifacts, "The best version so far", root).lend(workspace.root)
 
-    def measure(self, artifacts: Files) -> Measurement:
+    def measure(self, artifacts: Files, *, timeout: float | None = None) -> Measurement:
         self.workspace.reset(artifacts)
-        measurement = self._read(self.spec.measure)
+        measurement = self._read(self.spec.measure, timeout)
         altered = self.workspace.altered()
         if artifacts == self.workspace.snapshot.artifacts:
             self.outputs |= altered
@@ -94,7 +96,9 @@ class Bench:
         if left <= 0:
             raise OutOfTimeError
         env = self._environment() | dict(variables or {})
+        started = time.monotonic()
         outcome = run_command(command, self.workspace.folder, env, min(timeout, left), stdin)
+        self.longest = max(self.longest, time.monotonic() - started)
         for line in self._take("cost").split():
             self.charge(max(0, read_number(line) or 0))
         printed = outcome.stdout[-_KEPT_CHARACTERS:] + outcome.stderr[-_KEPT_CHARACTERS:]
@@ -118,9 +122,9 @@ class Bench:
         spent, self._spent = self._spent, 0.0
         return spent
 
-    def _read(self, command: str) -> Measurement:
+    def _read(self, command: str, timeout: float | None = None) -> Measurement:
         self._take("cases")
-        outcome = self.run(command)
+        outcome = self.run(command, timeout=timeout)
         try:
             if self.spec.metric:
                 reading = read_metric(self.spec.metric, outcome.stdout, outcome.stderr)

@@ -71,7 +71,7 @@ class KeepRule:
             # The first run was chosen for being good, so it must come back to the digit.
             for _ in range(EXACT_PAIRS):
                 comparison = comparison.with_fresh_pair(old, new)
-            if comparison.exact and comparison.gain == first.gain:
+            if comparison.old.repeats(first.old) and comparison.new.repeats(first.new):
                 return self._weigh(comparison)
         else:
             comparison = comparison.with_fresh_pair(old, new)

@@ -55,6 +55,9 @@ class Standing(BaseModel, frozen=True):
             return 0.0
         return math.sqrt(statistics.fmean((b - a) ** 2 for a, b in pairwise(self.values)))
 
+    def repeats(self, earlier: Self) -> bool:
+        return self.exact and same(self.mean, earlier.mean)
+
     def plus(self, run: Measurement) -> Self:
         """With one more run. The oldest are forgotten, since a machine's speed drifts."""
         runs = len(self.values) + 1

@@ -15,7 +15,10 @@ from signalforge_lab.tuner.shell import last_line
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
 # All that looks like part of a number is taken, so that `0,93` or `1m30s` is refused, not cut.
-_AMOUNT = r"[-+]?(?:\.?\d(?:\d|[.,:/_hmeE]\d|[eE][-+]\d|[ '’\xa0\u202f]\d{3}(?![\d.]))*|(?:nan|inf|infinity|null|none)\b)"
+_AMOUNT = (
+    r"[-+]?(?:\.?\d(?:\d|[.,:/_hmeE]\d|[eE][-+]\d|[ '’\xa0\u202f]\d{3}(?![\d.]))*"
+    r"|(?:nan|inf|infinity|null|none)\b)"
+)
 
 # Tools such as timeit choose the unit to suit the number, so it can change between two runs.
 _SECONDS = (

@@ -95,7 +95,7 @@ class Run(BaseModel):
 
     @property
     def leading_trial(self) -> int:
-        """The trial that the next proposal builds on."""
+        """The best so far, proven or not."""
         return self.pool.leader.trial if self.pool.leader else self.best_trial
 
     @property

@@ -58,7 +58,10 @@ def prove_baseline(bench: Bench, say: Say) -> tuple[Standing, list[str]]:
     """The baseline, and what is doubtful about the commands that gave it."""
     baseline, output = establish_baseline(bench), bench.last_output
     say(f"Baseline: {describe_baseline(baseline)}")
-    doubts = check_damage(bench, baseline)
+    doubts = []
+    if bench.spec.check_damage:
+        say("Damaging the copy's artifacts, to prove that the commands notice")
+        doubts = check_damage(bench, baseline)
     for doubt in doubts:
         say(f"Caution: {doubt}")
     bench.last_output = output

@@ -48,8 +48,7 @@ class Attempt:
             verdict = self._judge(incumbent, version)
         finally:
             trial.value = version.first_value  # for the record, should it then break a rule
-        if verdict.outcome != "failed" and not run.spec.proposer.ranges:
-            # A search over ranges combines good values by itself.
+        if verdict.outcome != "failed" and self._combines:
             version, verdict = self._merge_with_pool(incumbent, version, verdict)
 
         comparison, candidate = verdict.comparison, self._as_candidate(verdict)
@@ -60,13 +59,27 @@ class Attempt:
         self.folder.note(trial.number, "output.txt", version.output)
         if verdict.outcome == "proven":
             run.keep(trial, comparison.new, incumbent, version.files)
-        elif verdict.outcome == "promising" and run.pool.admits(candidate):
+        elif verdict.outcome == "promising" and self._is_worth_pooling(candidate):
             run.pool = run.pool.plus(candidate)
             trial.pooled = candidate in run.pool.candidates
 
+    @property
+    def _combines(self) -> bool:
+        """A search over ranges combines good values by itself, and needs only the pool's leader."""
+        return not self.run.spec.proposer.ranges
+
+    @property
+    def _base(self) -> Candidate | None:
+        """The candidate that the proposer builds on, if it is not given the incumbent."""
+        return self.run.pool.leader if self._combines else None
+
+    def _is_worth_pooling(self, candidate: Candidate) -> bool:
+        would_lead = self.run.pool.plus(candidate).leader == candidate
+        return self.run.pool.admits(candidate) and (self._combines or would_lead)
+
     def _propose(self, proposer: Proposer, incumbent: Files) -> Files:
         trial, run, workspace = self.trial, self.run, self.bench.workspace
-        start = self.folder.files(run.leading_trial)
+        start = self.folder.files(self._base.trial) if self._base else incumbent
         workspace.reset(start)
         self.bench.lend_repository(run.history, incumbent, start)
         proposal = proposer.propose(run, self.folder)
@@ -83,8 +96,8 @@ class Attempt:
         trial.description = trial.description or one_line(
             f"Change {workspace.list_names(set(changed))}"
         )
-        if leader := run.pool.leader:
-            trial.includes = run.trial(leader.trial).parts
+        if self._base:
+            trial.includes = run.trial(self._base.trial).parts
         self.folder.note(trial.number, "change.diff", printable(unified_diff(start, challenger)))
         # Whatever the proposer did to git is undone too.
         self.bench.lend_repository(run.history, incumbent, start)
@@ -150,9 +163,9 @@ class Attempt:
 
     def _list_cases(self, candidate: Candidate) -> None:
         """Against the version that the proposer was given, and the largest changes first."""
-        leader = self.run.pool.leader
+        base = self._base
         changes = {
-            name: gain - (leader.case_gains[name] if leader else 0)
+            name: gain - (base.case_gains[name] if base else 0)
             for name, gain in candidate.case_gains.items()
         }
         names = sorted(changes, key=lambda name: -abs(changes[name]))

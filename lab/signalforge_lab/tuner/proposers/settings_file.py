@@ -65,7 +65,7 @@ class SettingsFile:
     def _load(self, text: str) -> None:
         self._text = text
         if self._suffix == ".toml":
-            self._toml = tomlkit.parse(text)
+            self._toml: tomlkit.TOMLDocument = tomlkit.parse(text)
         else:
             # Where a key comes twice, the later one is in force.
             self._literals = dict(_FINDERS[self._suffix](text))

@@ -51,7 +51,8 @@ class FinderInCopy:
 
 
 def redirect() -> None:
-    sys.path[:] = map(in_copy, sys.path)
+    here = os.path.dirname(__file__)
+    sys.path[:] = [in_copy(entry) for entry in sys.path if entry != here]
     for finder in list(sys.meta_path):
         is_pythons_own = getattr(finder, "__module__", "").startswith("_frozen_importlib")
         if not is_pythons_own and hasattr(finder, "find_spec"):
@@ -60,8 +61,6 @@ def redirect() -> None:
 
 def run_the_hidden_sitecustomize() -> None:
     """The user's Python may have one of its own, which this file stands in front of."""
-    here = os.path.dirname(__file__)
-    sys.path[:] = [entry for entry in sys.path if entry != here]
     this = sys.modules.pop(__name__)
     try:
         __import__(__name__)
