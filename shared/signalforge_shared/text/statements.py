@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import replace
 
 from signalforge_shared.text import boilerplate, quantities, sentences, words
 from signalforge_shared.text.spans import Span, trimmed
@@ -38,6 +37,7 @@ _SUFFIX = re.compile(
        | \s\[(?:pdf|video)\]$""",
     re.VERBOSE,
 )
+_HAN = re.compile(f"[{HAN}]")
 _FINISHED = re.compile(r"(?<!\.\.)[.!?。！？][\"'”’」』)）]*$")
 _TRAILS_OFF = re.compile(r"(?:…|\.\.)[\])\"”」]*$")
 _CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
@@ -45,6 +45,8 @@ _CONTINUES = re.compile(r"[a-z]+\b(?![A-Z.])|[,.;:)\]’”，。、）」…]")
 _LONGEST_UNSTOPPED = 190
 _LONGEST = 600
 _LONGEST_OUTLET = 30
+# A cut nearer than this many characters may have taken a number's scale or unit.
+_NEAREST_TO_A_CUT = 20
 QUOTABLE = 8000
 """How many characters of a wording an editor is shown. A number beyond them could not be cited."""
 
@@ -75,7 +77,11 @@ def in_wording(wording: str) -> list[Span]:
 
 
 def quantities_in(wording: str) -> list[quantities.Quantity]:
-    """The quantities that become an item's facts: those of its headline and its statements."""
+    """The quantities that become an item's facts: those of its headline and its statements.
+
+    So do those well before the cut in a last sentence that the feed cut off. That is no statement,
+    but a model can quote its sound part.
+    """
     title, _, text = wording[: QUOTABLE + _LONGEST].partition("\n")
     found = _quantities(headline(title), 0)
     shift = len(title) + 1
@@ -84,13 +90,29 @@ def quantities_in(wording: str) -> list[quantities.Quantity]:
         own = _quantities(sentence, shift) if shift + sentence.start < QUOTABLE else []
         if own and _is_news(sentence.text, title):
             found += own
+    if len(wording) <= QUOTABLE and (last := _cut_off(title, text)):
+        sound = shift + last.end - _NEAREST_TO_A_CUT
+        found += [each for each in _quantities(last, shift) if each.end <= sound]
     return found
+
+
+def _cut_off(title: str, text: str) -> Span | None:
+    stretches = boilerplate.around(text, title) if quantities.find(text[-_LONGEST:]) else []
+    if not stretches or not (parts := sentences.split(stretches[-1].text)):
+        return None
+    last, shift = parts[-1], stretches[-1].start
+    is_cut = not _is_whole(last.text, may_lack_stop=len(parts) == 1)
+    if not is_cut or _FINISHED.search(last.text) or not _is_news(last.text, title):
+        return None
+    return Span(shift + last.start, shift + last.end, last.text)
 
 
 def _quantities(said: Span, shift: int) -> list[quantities.Quantity]:
     start = shift + said.start
-    found = quantities.find(said.text)
-    return [replace(each, start=start + each.start, end=start + each.end) for each in found]
+    return [
+        quantities.Quantity(start + each.start, start + each.end, each.text, each.value, each.unit)
+        for each in quantities.find(said.text)
+    ]
 
 
 def _whole_sentences(title: str, text: str) -> Iterator[Span]:
@@ -138,6 +160,9 @@ def _echoes(sentence: str, title: str) -> bool:
     if title and sentence.startswith(title) and not _FINISHED.search(sentence):
         return True
     if len(sentence) > 2 * len(title) + _LONGEST_OUTLET:
+        return False
+    # One new Chinese character makes a new term, and is found far sooner.
+    if any(character[0] not in title for character in _HAN.finditer(sentence)):
         return False
     negated = ("not " in sentence) != ("not " in title)
     return words.terms(sentence) <= words.terms(title) and not negated

@@ -2,18 +2,21 @@
 
 type Child = Node | string | number | false | null | undefined | Child[];
 type Page<T> = { results: T[]; next: string | null };
-type View = { title: string; content: Child; refresh?: boolean };
+/** `refresh` is in milliseconds. A view has `failed` if it stands for a page that could not be had. */
+type View = { title: string; content: Child; refresh?: number; failed?: boolean };
 type Route = { parts: string[]; query: URLSearchParams; about: About };
 
 interface About {
   language: "en" | "zh-Hant";
   operator_pages: boolean;
   latest: string | null;
+  latest_edition: number | null;
   progress: {
     sources: number;
     sources_tried: number;
     sources_failing: number;
     items: number;
+    too_old: number;
     closing: boolean;
   } | null;
 }
@@ -57,10 +60,37 @@ interface BriefStory {
   why_here: string;
   watch: string;
   publishers: number;
+  independent?: string[];
   sources: Source[];
   last_reported: { date: string; title: string } | null;
+  section: string | null;
+}
+interface Read {
+  item_id: string;
+  url: string;
+  title: string;
+  publisher: string;
+  discussions: string[];
+}
+interface Interest {
+  topic: string;
+  weight: number;
+  keywords: string[];
+}
+interface Standing {
+  number: number;
+  kind: string;
+  story_id: string | null;
+  item_id: string | null;
+  what: string;
+}
+interface Overview {
+  sources: { id: string; label: string; address: string; folder: string | null }[];
+  interests: Interest[];
+  corrections: Standing[];
 }
 interface Trend {
+  trend_id: string;
   label: string;
   state: string;
   days: number;
@@ -79,6 +109,10 @@ interface Brief {
   published_at: string;
   lead: Claim[];
   stories: BriefStory[];
+  sections: string[];
+  reads: Read[];
+  since: string | null;
+  summary: string;
   trends: Trend[];
   counts: Counts;
   degraded: { message: string }[];
@@ -87,6 +121,10 @@ interface Brief {
   invented: boolean;
   quiet: boolean;
   note: string;
+}
+interface Editions extends Page<Brief> {
+  earlier: string | null;
+  later: string | null;
 }
 interface BriefSummary {
   date: string;
@@ -107,27 +145,43 @@ interface RankedStory extends Listed {
   items: number;
   held_back: string | null;
 }
+interface Ranking extends Page<RankedStory> {
+  outcomes: Record<string, number>;
+}
 interface Result extends Listed {
   date: string;
+  edition: number;
+  told_on: string | null;
+  missing: string[];
 }
-interface Change extends Citation {
+interface Answer extends Page<Result> {
+  corrected: Record<string, string[]>;
+  cut_short: boolean;
+}
+interface Development {
   change_type: string;
-  what_is_new: string;
-  known_before: string | null;
+  told: boolean;
+  said: Claim;
+  reports: Source[];
+  comment: Source[];
 }
 interface Day {
   date: string;
   change_type: string;
   items: number;
   publishers: number;
-  changes: Change[];
   reported: BriefStory[];
+  developments: Development[];
+  edition: number | null;
+  rank: number | null;
+  held_back: string | null;
 }
 interface Story {
   story_id: string;
   title: string;
   timeline: Day[];
-  sources: { publisher: string; items: Source[] }[];
+  coverage: { date: string; items: number }[];
+  sources: { items: Source[] }[];
   readings: Omit<Fact, "source">[];
   corrections: { date: string; what: string }[];
 }
@@ -143,6 +197,8 @@ interface Arrival {
   seen_at: string;
 }
 interface SourceHealth {
+  id: string;
+  label: string | null;
   name: string;
   state: string;
   error: string | null;

@@ -3,11 +3,15 @@
 import { h, link } from "../dom.js";
 import { day, t } from "../language.js";
 import { meta, paged } from "../parts.js";
+import { unseen } from "../visits.js";
 
 /** @returns {Promise<View>} */
 export default async function historyPage() {
   const list = await paged("history", {}, row, { empty: t("no_history") });
-  return { title: t("history"), content: [h("h1", {}, t("history")), list] };
+  return {
+    title: t("history"),
+    content: [h("h1", {}, t("history")), h("p.pager", {}, link("since", t("catch_up"))), list],
+  };
 }
 
 /** @param {BriefSummary} brief */
@@ -21,6 +25,7 @@ function row({ date, edition, counts, degraded, headlines }) {
       t("items", { n: counts.items }),
       t("stories", { n: counts.stories }),
       degraded && t("incomplete"),
+      unseen({ date, edition }),
     ),
     h(
       "ul",
