@@ -1,10 +1,12 @@
-"""Runs the suite, and prints how many seconds it took."""
+"""Runs some of SignalForge's own tests, and prints the processor time that they took."""
 
+import os
+import subprocess
 import sys
-import time
-import unittest
+from pathlib import Path
 
-started = time.perf_counter()
-if not unittest.main("suite", exit=False).result.wasSuccessful():
-    sys.exit(1)
-print(round(time.perf_counter() - started, 5))
+ROOT = Path(__file__).resolve().parents[3]
+
+subprocess.run([sys.executable, "-m", "pytest", "-q", *sys.argv[1:]], cwd=ROOT, check=True)
+times = os.times()
+print(f"cpu: {times.children_user + times.children_system:.2f} s")
