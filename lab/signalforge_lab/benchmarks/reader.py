@@ -30,9 +30,19 @@ _TABLES = (
     "drafts",
     "briefs",
     "brief_stories",
+    "developments",
+    "development_items",
+    "search_documents",
 )
-_NUMBERED = ("id", "edition_id", "draft_id", "position", "compared_with")
-_NAMED = ("id", "item_id", "story_id", "survivor_id", "trend_id", "address")
+_NUMBERED = ("id", "edition_id", "draft_id", "position", "compared_with", "entry_id")
+_NAMED = ("id", "item_id", "story_id", "survivor_id", "trend_id", "address", "development_id")
+_WITHOUT_AN_EDITION = {
+    "editions": "id > 0 AND state = 'published'",
+    "facts": "item_id NOT LIKE '%-%'",
+    "placements": "item_id NOT LIKE '%-%'",
+    "developments": "entry_id > 0",
+    "development_items": "entry_id > 0",
+}
 
 
 async def copy_history(pool: Pool, first: int, last: int) -> None:
@@ -44,9 +54,7 @@ async def copy_history(pool: Pool, first: int, last: int) -> None:
             table,
         )
         values = ", ".join(_copied(*column) for column in columns)
-        original = "id > 0 AND state = 'published'" if table == "editions" else "edition_id > 0"
-        if table in ("facts", "placements"):
-            original = "item_id NOT LIKE '%-%'"
+        original = _WITHOUT_AN_EDITION.get(table, "edition_id > 0")
         await pool.execute(
             f"INSERT INTO {table} OVERRIDING SYSTEM VALUE SELECT {values} "
             f"FROM generate_series({last}, {first}, -1) n, {table} WHERE {original}"
@@ -59,6 +67,8 @@ def _copied(name: str, kind: str) -> str:
         return f"{name} - n * 1000000"
     if kind == "text" and name in _NAMED:
         return f"{name} || '-' || n"
+    if name == "item_ids":
+        return "ARRAY(SELECT id || '-' || n FROM unnest(item_ids) id)"
     return f"date - n * {_DAYS}" if name == "date" else f'"{name}"'
 
 
@@ -80,9 +90,20 @@ def paths(api: httpx.Client) -> Iterator[str]:
     yield from (f"stories/{story['story_id']}", f"items/{story['headline']['item_id']}")
     yield from (
         f"why?url={story['headline']['url']}",
-        "search?q=plant",
-        f"search?q={story['title']}",
     )
+    name = max(story["title"].split(), key=len)
+    searches = (
+        "plant",
+        "plant&cursor=400",
+        "court recalls",  # both are common, and no story has the two
+        story["title"],
+        f"{story['title']} xylophone",
+        name[:-2],
+        name[:3] + name[4:],
+        "CVE-2023-99999",
+        "台积电",
+    )
+    yield from (f"search?q={query}" for query in searches)
     yield "../../feed.xml"
 
 
@@ -99,7 +120,7 @@ async def measure(home: TrialHome, api: httpx.Client) -> None:
             print(await running.pool.fetchval("SELECT count(*) FROM items"), "items", flush=True)
             figures.append([p95(api, path) for path in listed])
     for path, month, tenfold in zip(listed, *figures, strict=True):
-        print(f"{path[:40]:40} {month:6.1f} ms {tenfold:6.1f} ms")
+        print(f"{path[:90]:90} {month:6.1f} ms {tenfold:6.1f} ms")
 
 
 def main() -> None:

@@ -17,10 +17,10 @@ ALTER TABLE brief_stories DROP COLUMN terms;
 
 -- Text without accents and wide forms, and with each Chinese character as a word of its own.
 CREATE FUNCTION search_folded(said text) RETURNS text LANGUAGE sql IMMUTABLE AS $$
-    SELECT regexp_replace(
+    SELECT CASE WHEN octet_length(said) = length(said) THEN said ELSE regexp_replace(
         normalize(regexp_replace(normalize(said, NFKD), '[\u0300-\u036f]', '', 'g'), NFC),
         '[\u3400-\u9fff]', ' \& ', 'g'
-    )
+    ) END
 $$;
 
 -- Punctuation only parts words. Postgres's parser would take "Node.js" for a host, and the "-4"
