@@ -47,9 +47,13 @@ def create(site: Site) -> ASGIApp:
     return Gate(app, site)
 
 
-async def _frontend_config(site: CurrentSite) -> dict[str, str]:
+async def _frontend_config(request: Request, site: CurrentSite) -> dict[str, str]:
     """The language is here so that the frontend can speak it while the database is away."""
-    return {"api_url": site.settings.reader.api_url or "", "language": site.settings.language}
+    return {
+        "api_url": site.settings.reader.api_url or "",
+        "owner_url": site.owner_url(request.url.hostname or ""),
+        "language": site.settings.language,
+    }
 
 
 async def _front_page(lineage: str = lineages.DEFAULT) -> HTMLResponse:

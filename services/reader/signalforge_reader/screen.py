@@ -62,9 +62,9 @@ class Screen:
             if all((cited.story_id, cited.item_id) in shown for cited in claim.citations)
         ]
         trends = await self.trends(brief.trends)
-        return brief.model_copy(
-            update={"lead": tuple(lead), "stories": tuple(stories), "trends": tuple(trends)}
-        )
+        reads = await self.public_items(brief.reads, lambda read: read.item_id)
+        kept = {"lead": tuple(lead), "stories": tuple(stories), "trends": tuple(trends)}
+        return brief.model_copy(update=kept | {"reads": tuple(reads)})
 
     async def stories(self, told: Sequence[BriefStory]) -> list[BriefStory | None]:
         """Each as the public may read it, or None."""
@@ -119,6 +119,7 @@ class Screen:
             analysis=Untrusted(),
             publishers=max(story.publishers - len(lost), 1),
             sources=sources,
+            section=story.section,
         )
 
     async def _headline(self, story: BriefStory, source: Source) -> Claim:
