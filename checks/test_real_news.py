@@ -5,12 +5,14 @@ import re
 import subprocess
 import sys
 
+import httpx
 import pytest
 
 from signalforge_editor.local import drafting
 from signalforge_lab.corpus import Corpus
 from signalforge_shared.rules import claims
 from signalforge_shared.text import statements
+from tests.support.agreement import assert_cards_agree
 from tests.support.materials import evidence_of
 
 
@@ -38,6 +40,13 @@ def test_a_week_gives_seven_briefs_in_which_the_crisis_is_one_story(home, refere
     assert re.search("return|reinstate|back", told["22"]["title"], re.IGNORECASE)
     titles = [story["title"] for brief in briefs for story in brief["stories"]]
     assert not [title for title in titles if re.search(r"Black Friday.*deal", title, re.IGNORECASE)]
+    with (
+        home.up() as address,
+        httpx.Client(base_url=f"{address}/api/v1", params={"lineage": "week"}) as api,
+    ):
+        coverage = assert_cards_agree(api, operator=True)
+        home.configure("[reader]\noperator_pages = false")
+        assert assert_cards_agree(api, operator=False) == coverage
 
 
 def test_eval_agrees_with_the_reference_scorer(home, reference):

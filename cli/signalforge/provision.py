@@ -44,7 +44,7 @@ async def database(admin_url: str, passwords: Passwords) -> None:
                 await _admit(admin, passwords)
         except (asyncpg.FeatureNotSupportedError, asyncpg.UndefinedFileError) as error:
             raise SignalForgeError(
-                f"Postgres cannot be prepared ({error.args[0]}): install pgvector on the server."
+                f"Postgres cannot be prepared ({error.args[0]}): install pgvector and pg_trgm on the server."
             ) from error
         except asyncpg.InsufficientPrivilegeError as error:
             raise SignalForgeError(
