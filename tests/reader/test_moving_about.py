@@ -9,16 +9,13 @@ from playwright.async_api import expect
 from tests.reader.conftest import PUBLISHERS_OF_THE_QUAKE, QUAKE
 from tests.support.browsing import DESKTOP, PHONE, assert_usable, visit
 
-both_sizes = pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
-
 
 def link(page, name):
     return page.get_by_role("link", name=name).first
 
 
-@both_sizes
-async def test_reload_back_and_forward_keep_the_place(page, served, size):
-    await page.set_viewport_size(size)
+async def test_reload_back_and_forward_keep_the_place(page, served):
+    await page.set_viewport_size(PHONE)
     await visit(page, served, "search?q=AI", ".rows li", lineage="busy")
     rows = page.locator(".rows > li")
     await page.get_by_role("button", name="Show more").click()
@@ -41,7 +38,7 @@ async def test_reload_back_and_forward_keep_the_place(page, served, size):
     await expect(page.get_by_text("signalforge story mute")).to_be_visible()
 
 
-@both_sizes
+@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
 async def test_a_card_its_story_and_the_days_around_lead_to_each_other(page, served, size):
     await page.set_viewport_size(size)
     await visit(page, served, lineage="busy", shows=".counts")

@@ -123,7 +123,7 @@ class Screen:
         )
 
     async def _headline(self, story: BriefStory, source: Source) -> Claim:
-        reports = phrases.of(self.language)("reports", publisher=source.publisher)
+        reports = phrases.of(self.language)("reports", publisher=source.publisher, count=1)
         return Claim(
             kind="headline",
             text=Untrusted(reports * (story.change_type == ChangeType.RUMOR) + source.title.raw),
