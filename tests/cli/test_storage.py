@@ -4,11 +4,13 @@ import json
 import zipfile
 from pathlib import Path
 
+import httpx
 import pytest
 
 from signalforge import retention, stack
 from signalforge_lab.stand_ins.news import rss
 from signalforge_shared.config.settings import Settings
+from tests.support.agreement import assert_cards_agree
 from tests.support.pipeline import filler_stories, line
 
 FORMATS = Path(__file__).parents[1] / "formats"
@@ -48,7 +50,9 @@ def holds(now, then):
 def test_what_each_schema_stored_opens_whole(home, folder):
     """Each folder has a backup of the demo, and what that version exported from it."""
     home.output("restore", folder / "backup.zip")
-    with home.up(), zipfile.ZipFile(folder / "exports.zip") as exported:
+    with home.up() as address, zipfile.ZipFile(folder / "exports.zip") as exported:
+        with httpx.Client(base_url=f"{address}/api/v1", params={"lineage": "demo"}) as api:
+            assert_cards_agree(api, operator=True)
         for name in exported.namelist():
             then = [json.loads(each) for each in exported.read(name).splitlines()]
             assert then and holds(home.export(Path(name).stem, "demo"), then)

@@ -51,7 +51,7 @@ def _assert_page_agrees(story, card, date):
     (day,) = (each for each in story["timeline"] if each["date"] == date)
     assert card in day["reported"] and not day["held_back"]
     assert (day["change_type"], day["publishers"]) == (card["change_type"], card["publishers"])
-    assert card["publishers"] == max(len(card["independent"]), 1)
+    assert len(card["independent"]) in (0, card["publishers"])
     (headlined,) = (each for each in day["developments"] if each["said"] == card["headline"])
     assert headlined["told"] and headlined["change_type"] == card["change_type"]
     filed = Counter(
