@@ -5,6 +5,10 @@ class SourceError(Exception):
     """The message never holds an address, which could hold a key."""
 
 
+class UnreachableError(SourceError):
+    """No request reached the site, so the fault may lie with our own network."""
+
+
 class ThrottledError(SourceError):
     """The site has asked all of our requests to wait."""
 

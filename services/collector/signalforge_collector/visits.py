@@ -9,7 +9,12 @@ import structlog
 
 from signalforge_collector import articles, watchlist
 from signalforge_collector.entries import Entry
-from signalforge_collector.failures import DisabledError, SourceError, ThrottledError
+from signalforge_collector.failures import (
+    DisabledError,
+    SourceError,
+    ThrottledError,
+    UnreachableError,
+)
 from signalforge_collector.intake import storage
 from signalforge_collector.sources import COLLECTORS
 from signalforge_collector.sources.interface import Harvest, Visit
@@ -19,6 +24,7 @@ from signalforge_shared import addresses
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.config.sources import SourceSettings
 from signalforge_shared.database.connections import OUTAGES, Connection, Pool, transaction
+from signalforge_shared.store import sources
 from signalforge_shared.store.lineages import DEFAULT
 
 log = structlog.get_logger()
@@ -51,6 +57,10 @@ class Visitor:
             wait, cause = max(wait, datetime.timedelta(seconds=1)), str(error)
         except DisabledError as error:
             wait, cause, disabled = _DISABLED_RETRY, str(error), True
+        except UnreachableError as error:
+            # Backing off spares a site that is down. With no network, it would only delay the news.
+            cut_off = await sources.are_cut_off(self.pool, DEFAULT)
+            wait, cause = retry_delay(0 if cut_off else claim.failures), str(error)
         except SourceError as error:
             wait, cause = retry_delay(claim.failures), str(error)
         except OUTAGES:

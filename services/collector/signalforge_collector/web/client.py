@@ -11,7 +11,7 @@ from typing import Any
 import httpx
 import socksio
 
-from signalforge_collector.failures import SourceError
+from signalforge_collector.failures import SourceError, UnreachableError
 from signalforge_collector.web import bodies, guard
 from signalforge_collector.web.cookies import ChainCookies
 from signalforge_collector.web.replies import Reply
@@ -21,6 +21,7 @@ MOST_REDIRECTS = 10
 
 _PERMANENT = (301, 308)
 _HARMLESS_HEADERS = ("accept", "user-agent", "if-none-match", "if-modified-since")
+_NO_CONNECTION = (httpx.ConnectError, httpx.ConnectTimeout, httpx.ProxyError, OSError)
 _FAILURES = (httpx.HTTPError, httpx.InvalidURL, socksio.SOCKSError, OSError, ValueError)
 
 
@@ -66,7 +67,11 @@ class Web:
                 )
                 return await self._follow(request, follow and method == "GET", found_in_content)
         except TimeoutError:
-            raise SourceError(f"The server did not answer within {seconds:g} seconds.") from None
+            raise UnreachableError(
+                f"The server did not answer within {seconds:g} seconds."
+            ) from None
+        except _NO_CONNECTION as error:
+            raise UnreachableError(_in_words(error)) from None
         except _FAILURES as error:
             raise SourceError(_in_words(error)) from None
 
