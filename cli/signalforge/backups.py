@@ -1,10 +1,12 @@
 """A backup is a zip file: a manifest, each table as CSV, and the home's settings and policies."""
 
+import contextlib
 import os
 import zipfile
 import zlib
+from collections.abc import AsyncIterator
 from pathlib import Path
-from typing import BinaryIO, Literal, cast
+from typing import IO, BinaryIO, Literal, cast
 
 import asyncpg
 from pydantic import BaseModel, ValidationError
@@ -58,24 +60,15 @@ async def write(pool: Pool, home: Home, file: Path) -> Manifest:
     unfinished = file.with_name(f".{file.name}.{os.getpid()}")
     try:
         unfinished.touch(mode=0o600)
-        async with (
-            pool.acquire() as admin,
-            admin.transaction(isolation="repeatable_read", readonly=True),
-        ):
+        async with _copying(pool) as admin:
+            await admin.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ, READ ONLY")
             manifest = Manifest(
                 migration=await admin.fetchval("SELECT max(number) FROM migrations"), rows={}
             )
             with zipfile.ZipFile(unfinished, "w", zipfile.ZIP_DEFLATED, compresslevel=3) as archive:
                 for name, columns in await admin.fetch(_TABLES):
                     with archive.open(f"tables/{name}.csv", "w", force_zip64=True) as table:
-                        done = await admin.copy_from_table(
-                            name,
-                            columns=columns,
-                            output=cast(BinaryIO, table),
-                            format="csv",
-                            header=True,
-                        )
-                    manifest.rows[name] = int(done.split()[1])
+                        manifest.rows[name] = await _copy_out(admin, name, columns, table)
                 archive.writestr(_MANIFEST, manifest.model_dump_json(indent=2))
                 if home.config_file.exists():
                     archive.writestr(_CONFIG, home.config_file.read_bytes())
@@ -107,7 +100,7 @@ def open_backup(file: Path) -> tuple[zipfile.ZipFile, Manifest]:
 
 async def restore(pool: Pool, archive: zipfile.ZipFile, manifest: Manifest) -> None:
     """Load it under the schema that it was made with, then migrate. All or nothing."""
-    async with pool.acquire() as admin, admin.transaction():
+    async with _copying(pool) as admin:
         await admin.execute("LOCK TABLE lineages")
         if await admin.fetchval("SELECT EXISTS (SELECT FROM items) OR EXISTS (SELECT FROM briefs)"):
             raise BadInputError(
@@ -152,6 +145,37 @@ def restore_files(home: Home, archive: zipfile.ZipFile) -> list[Path]:
         file.parent.mkdir(exist_ok=True)
         file.write_bytes(archive.read(name))
     return set_aside
+
+
+@contextlib.asynccontextmanager
+async def _copying(pool: Pool) -> AsyncIterator[Connection]:
+    """A transaction that is given up by dropping its connection.
+
+    A connection that is interrupted inside COPY may never answer a ROLLBACK.
+    """
+    async with pool.acquire() as admin:
+        try:
+            transaction = admin.transaction()
+            await transaction.start()
+            yield admin
+            await transaction.commit()
+        except BaseException:
+            with contextlib.suppress(asyncpg.InterfaceError):  # the connection is lost already
+                admin.terminate()
+            raise
+
+
+async def _copy_out(admin: Connection, name: str, columns: list[str], table: IO[bytes]) -> int:
+    """Return the number of rows."""
+
+    # Given the file itself, the driver writes from a thread, which an interruption leaves running.
+    async def keep(chunk: bytes) -> None:
+        table.write(chunk)
+
+    done = await admin.copy_from_table(
+        name, columns=columns, output=keep, format="csv", header=True
+    )
+    return int(done.split()[1])
 
 
 async def _run_each(admin: Connection, query: str) -> None:
