@@ -80,20 +80,34 @@ def stop(process: subprocess.Popen[bytes], how: signal.Signals, patience: float)
 
 
 def record(pid: int, pid_file: Path) -> None:
-    """Note a child for `stop_stale`. Its start time tells it from a later holder of the pid."""
+    """Note a child for `stop_stale`. Its start time tells it from a later holder of the pid.
+
+    The folder's identity tells the note from its copy in a copied home, whose child it is not.
+    """
     with contextlib.suppress(psutil.NoSuchProcess):
-        pid_file.write_text(f"{pid} {psutil.Process(pid).create_time()}\n")
+        started = psutil.Process(pid).create_time()
+        pid_file.write_text(f"{pid} {started} {identity_of(pid_file.parent)}\n")
 
 
 def stop_stale(pid_file: Path) -> None:
     """Kill the child that an earlier command recorded and left, as systems without PDEATHSIG do."""
     with contextlib.suppress(FileNotFoundError, ValueError, psutil.Error):
-        pid, started = pid_file.read_text().split()
+        pid, started, folder = pid_file.read_text().split()
         process = psutil.Process(int(pid))
-        if process.create_time() == float(started) and process.status() != psutil.STATUS_ZOMBIE:
+        is_ours = folder == identity_of(pid_file.parent) and process.create_time() == float(started)
+        if is_ours and process.status() != psutil.STATUS_ZOMBIE:
             process.kill()
             psutil.wait_procs([process], timeout=2)
     pid_file.unlink(missing_ok=True)
+
+
+def identity_of(folder: Path) -> str | None:
+    """What a folder keeps when it is renamed, and no copy of it shares. None if it is gone."""
+    try:
+        found = folder.stat()
+    except FileNotFoundError:
+        return None
+    return f"{found.st_dev}:{found.st_ino}"
 
 
 def last_line(log: Path) -> str:

@@ -6,6 +6,7 @@ import fcntl
 import socket
 import subprocess
 import sys
+import time
 from collections.abc import AsyncIterator
 
 from signalforge import folders, processes
@@ -15,11 +16,13 @@ from signalforge_shared.errors import SignalForgeError
 
 _LOSSES_BEFORE_ALARM = 5
 _LEAVING_SECONDS = 60
+_CONNECTING_SECONDS = 60  # longer than a supervisor takes to stop everything
 
 
 class Link:
     def __init__(self, home: Home, needs: Needs) -> None:
         self._home = home
+        self._identity = processes.identity_of(home.path)
         self.needs = needs
         self._report: Report | None = None
         self._heard = asyncio.Event()
@@ -75,12 +78,22 @@ class Link:
 
     async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:
         address = socket_of(self._home)
-        while True:
+        deadline = time.monotonic() + _CONNECTING_SECONDS
+        while time.monotonic() < deadline:
+            if processes.identity_of(self._home.path) != self._identity:
+                raise SignalForgeError(
+                    f"{self._home.path} was moved or removed, so its services have stopped. "
+                    "Set SIGNALFORGE_HOME to its new place, and start again."
+                )
             self._start_supervisor_if_none()
             with contextlib.suppress(FileNotFoundError, ConnectionError):
                 folders.require_ours(address.parent)
                 return await asyncio.open_unix_connection(address)
             await asyncio.sleep(0.05)  # one is just starting, or just stopping
+        raise SignalForgeError(
+            f"{self._home.path} is held by a supervisor that cannot be reached, perhaps because "
+            "the home was moved while it ran. Stop the `signalforge up` that started it."
+        )
 
     def _start_supervisor_if_none(self) -> None:
         if self._supervisor:

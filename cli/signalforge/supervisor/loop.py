@@ -10,6 +10,7 @@ from collections.abc import Iterable
 import structlog
 from pydantic import ValidationError
 
+from signalforge import processes
 from signalforge.home import Home
 from signalforge.supervisor.messages import Needs, Replica, Report
 from signalforge.supervisor.replicas import RunningReplica
@@ -25,6 +26,7 @@ _FAILURES_BEFORE_ALARM = 3  # a server killed while it starts deserves another t
 class Supervisor:
     def __init__(self, home: Home) -> None:
         self._home = home
+        self._identity = processes.identity_of(home.path)
         self._commands: dict[asyncio.StreamWriter, Needs | None] = {}
         self._leaving: list[asyncio.StreamWriter] = []
         self._told: dict[asyncio.StreamWriter, Report] = {}
@@ -44,7 +46,7 @@ class Supervisor:
         server = await asyncio.start_unix_server(self._attend, sock=listener)
         try:
             await self._pause()  # the command that started us is already in the backlog
-            while self._commands and not self._terminated:
+            while self._commands and not self._terminated and self._home_is_in_place():
                 await self._reconcile()
                 await self._pause()
         finally:
@@ -53,6 +55,10 @@ class Supervisor:
             for running in (self._nats, self._postgres):
                 if running:
                     running.stop()
+
+    def _home_is_in_place(self) -> bool:
+        """A moved home takes our lock with it, and can start nothing until we have stopped."""
+        return processes.identity_of(self._home.path) == self._identity
 
     async def _pause(self) -> None:
         with contextlib.suppress(TimeoutError):
