@@ -43,12 +43,20 @@ async def seal(transaction: Connection, edition: Edition, zone: datetime.tzinfo)
     now = await lineages.now(transaction, edition.lineage)
     await transaction.execute(
         """
-        UPDATE editions SET state = 'sealed', sealed_at = $2, date = coalesce(date, $3)
+        UPDATE editions SET state = 'sealed', sealed_at = $2, date = coalesce(
+            date,
+            -- After a move westward the local date can fall back, by two days at most. Briefs are
+            -- ordered by date, so this one becomes a further edition of the date already reached.
+            (SELECT max(date) FROM editions
+             WHERE lineage = $4 AND id < $1 AND date BETWEEN $3 AND $3::date + 2),
+            $3
+        )
         WHERE id = $1 AND state = 'open'
         """,
         edition.id,
         now,
         now.astimezone(zone).date(),
+        edition.lineage,
     )
 
 

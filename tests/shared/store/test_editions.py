@@ -50,3 +50,15 @@ async def test_one_lineage_cannot_load_the_items_of_another(backend):
     await lineages.create(backend.admin, "other")
     assert await items.load(backend.admin, "default", [(item.id, 1)]) == [item]
     assert await items.load(backend.admin, "other", [(item.id, 1)]) == []
+
+
+@pytest.mark.parametrize(("days_back", "expected"), [(0, "2031-03-05"), (365, "2030-03-04")])
+async def test_a_move_westward_never_dates_an_edition_before_the_last(backend, days_back, expected):
+    """A clock that was a year ahead, though, does not hold the date once it is put right."""
+    for zone, back in (("Asia/Taipei", 0), ("America/Los_Angeles", days_back)):
+        moment = EVENING - datetime.timedelta(days=back)
+        await backend.admin.execute("UPDATE lineages SET clock = $1", moment)
+        async with transaction(backend.admin) as connection:
+            edition_id = await editions.request_close(connection, "default")
+        sealed = await seal(backend, edition_id, zoneinfo.ZoneInfo(zone))
+    assert str(sealed.date) == expected
