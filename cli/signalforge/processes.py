@@ -84,7 +84,7 @@ def record(pid: int, pid_file: Path) -> None:
 
     The folder's identity tells the note from its copy in a copied home, whose child it is not.
     """
-    with contextlib.suppress(psutil.NoSuchProcess):
+    with contextlib.suppress(psutil.NoSuchProcess, OSError):  # a full disk must not stop a start
         started = psutil.Process(pid).create_time()
         pid_file.write_text(f"{pid} {started} {identity_of(pid_file.parent)}\n")
 

@@ -11,6 +11,7 @@ from typing import TypeVar
 from signalforge import needs
 from signalforge.home import Home
 from signalforge.supervisor.link import Link
+from signalforge_shared import disk
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database import schema
 from signalforge_shared.database.connections import OUTAGES, Pool, open_pool
@@ -62,6 +63,8 @@ class Stack:
 
     def failure(self) -> str | None:
         """Why a server, or a service that we asked for, cannot run."""
+        if shortage := disk.shortage(self.home.path):
+            return shortage
         if not self.link:
             return None
         report, ours = self.link.report, {replica.name for replica in self.link.needs.replicas}

@@ -10,6 +10,7 @@ from signalforge.commands.options import JsonOption, LineageOption
 from signalforge.home import Home
 from signalforge.supervisor.messages import ProcessState
 from signalforge_reader.queries import briefs, operations
+from signalforge_shared import disk
 from signalforge_shared.domain.sources import SourceHealth
 from signalforge_shared.store import sources
 from signalforge_shared.store.lineages import DEFAULT
@@ -36,6 +37,7 @@ class Status(BaseModel):
     parked: list[operations.Parked]
     undelivered: list[dict[str, str]]
     """The last week's messages that a target has not taken."""
+    disk_full: str | None = None
 
 
 def command(as_json: JsonOption = False, lineage: LineageOption = DEFAULT) -> None:
@@ -71,11 +73,14 @@ async def _gather(home: Home, lineage: str) -> Status:
             daily_budget_usd=settings.judges.daily_budget_usd,
             parked=await operations.parked(pool),
             undelivered=[dict(row) for row in await pool.fetch(_UNDELIVERED, lineage)],
+            disk_full=disk.shortage(home.path),
         )
 
 
 def _lines(status: Status, zone: datetime.tzinfo) -> Iterator[str]:
     yield f"Home: {status.home}"
+    if status.disk_full:
+        yield f"  {status.disk_full}"
     yield f"Lineage: {status.lineage} (of {', '.join(status.lineages)})"
     services = (
         each.service

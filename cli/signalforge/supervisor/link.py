@@ -12,6 +12,7 @@ from collections.abc import AsyncIterator
 from signalforge import folders, processes
 from signalforge.home import Home
 from signalforge.supervisor.messages import Needs, Report, socket_of
+from signalforge_shared import disk
 from signalforge_shared.errors import SignalForgeError
 
 _LOSSES_BEFORE_ALARM = 5
@@ -51,7 +52,7 @@ class Link:
         try:
             await self._heard.wait()
             if self.report.error:
-                raise SignalForgeError(self.report.error)
+                raise SignalForgeError(disk.shortage(self._home.path) or self.report.error)
             yield
         finally:
             self._listening.cancel()
@@ -73,7 +74,8 @@ class Link:
             losses += 1
         log = self._home.log_of("supervisor")
         raise SignalForgeError(
-            f"The supervisor keeps stopping ({processes.last_line(log)}); see {log}."
+            disk.shortage(self._home.path)
+            or f"The supervisor keeps stopping ({processes.last_line(log)}); see {log}."
         )
 
     async def _connect(self) -> tuple[asyncio.StreamReader, asyncio.StreamWriter]:

@@ -21,13 +21,14 @@ else:
 # What a function takes when one statement is all it runs.
 Database: TypeAlias = Pool | Connection
 
-# What the driver raises while the server is away or restarting.
+# What the driver raises while the server is away, restarting or out of space.
 OUTAGES = (
     OSError,
     asyncpg.InterfaceError,
     asyncpg.InternalClientError,  # from an idle connection that the server said goodbye on
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
+    asyncpg.DiskFullError,
 )
 
 # Our statements are short: compiling one costs more than it could save.

@@ -1,10 +1,11 @@
 """What programs other than the frontend read: the Atom feed, health and metrics."""
 
-from fastapi import APIRouter, Depends, Request, Response
+from fastapi import APIRouter, Depends, HTTPException, Request, Response
 
 from signalforge_reader import atom, metrics
 from signalforge_reader.queries import briefs
 from signalforge_reader.site import CurrentSite, Lineage, Screened, require_operator
+from signalforge_shared import disk
 
 router = APIRouter(tags=["machines"])
 
@@ -34,7 +35,9 @@ async def feed(request: Request, site: CurrentSite, lineage: Lineage, screen: Sc
 
 @router.get("/healthz")
 async def health(site: CurrentSite) -> dict[str, str]:
-    """Answers 503 while Postgres does not."""
+    """Answers 503 while Postgres does not, or the disk is full."""
+    if disk.shortage(site.config.path.parent):
+        raise HTTPException(503, "The disk is full.")
     await site.pool.fetchval("SELECT 1")
     return {"status": "ok"}
 
