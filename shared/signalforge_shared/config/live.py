@@ -1,5 +1,7 @@
 """The settings of a running service, which follow the file as the user edits it."""
 
+import contextlib
+import tempfile
 from pathlib import Path
 
 import structlog
@@ -12,21 +14,47 @@ log = structlog.get_logger()
 
 
 class LiveSettings:
-    """A mistake stops a service from starting. Made later, it leaves the last good settings."""
+    """A mistake leaves the last good settings in force.
+
+    A copy of them is kept beside the file, for a service that restarts before it is put right.
+    """
 
     def __init__(self, path: Path) -> None:
         self.path = path
         self._stamp = self._file_stamp()
-        self._settings = loading.load(path, missing_ok=True)
+        self._last_good = path.with_name(f".{path.name}.last-good")
+        try:
+            self._settings = self._load() if path.exists() else Settings()
+        except BadInputError as error:
+            if not self._last_good.exists():
+                raise
+            log.warning("started with the previous settings", error=str(error))
+            self._settings = loading.load(self._last_good)
 
     def current(self) -> Settings:
         if (stamp := self._file_stamp()) != self._stamp:
             self._stamp = stamp
             try:
-                self._settings = loading.load(self.path)
+                self._settings = self._load()
             except BadInputError as error:
                 log.warning("kept the previous settings", error=str(error))
         return self._settings
+
+    def _load(self) -> Settings:
+        text = loading.read_text(self.path)
+        settings = loading.parse(text, Settings, name=str(self.path))
+        with contextlib.suppress(OSError):  # under compose, only the collector may write here
+            self._keep(text.encode())
+        return settings
+
+    def _keep(self, content: bytes) -> None:
+        if self._last_good.exists() and self._last_good.read_bytes() == content:
+            return
+        with tempfile.TemporaryDirectory(dir=self.path.parent, prefix=".") as folder:
+            draft = Path(folder, "draft")
+            draft.touch(mode=0o600)  # an address in it may hold a login
+            draft.write_bytes(content)
+            draft.replace(self._last_good)
 
     def _file_stamp(self) -> tuple[int, int, int] | None:
         try:

@@ -97,3 +97,18 @@ def test_live_settings_follow_edits_and_outlast_a_mistake(path):
     assert live.current().max_age_days == 20
     path.write_text("max_age_days = ")
     assert live.current().max_age_days == 20
+
+
+def test_a_service_that_restarts_during_a_mistake_has_the_last_good_settings(path):
+    path.write_text("max_age_days = ")
+    with pytest.raises(BadInputError):
+        LiveSettings(path)
+    path.write_text("max_age_days = 1")
+    first = LiveSettings(path)
+    path.write_text("max_age_days = 20")
+    first.current()
+    path.write_text("max_age_dais = 300")
+    restarted = LiveSettings(path)
+    assert restarted.current().max_age_days == 20
+    path.write_text("max_age_days = 4000")
+    assert restarted.current().max_age_days == 4000
