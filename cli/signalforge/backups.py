@@ -89,7 +89,11 @@ def open_backup(file: Path) -> tuple[zipfile.ZipFile, Manifest]:
         damaged = archive.testzip()
     except OSError as error:
         raise BadInputError(f"Cannot read {file}: {error.strerror}.") from None
-    except (zipfile.BadZipFile, zlib.error, KeyError, ValidationError):
+    except RuntimeError:  # zipfile's error for a password, and for a compression that it lacks
+        raise BadInputError(
+            f"{file} is encrypted or was packed again: restore the file that `backup` wrote."
+        ) from None
+    except (zipfile.BadZipFile, zlib.error, EOFError, KeyError, ValidationError):
         raise BadInputError(f"{file} is not a SignalForge backup, or it is damaged.") from None
     if damaged:
         raise BadInputError(f"{file} is damaged, at {damaged}.")

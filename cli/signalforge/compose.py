@@ -34,7 +34,7 @@ def _adopt_settings(home: Home, project: Path) -> None:
     if given.is_file():
         loading.load(given)
         if not last_copied.exists() or last_copied.read_bytes() != given.read_bytes():
-            _write(home.config_file, loading.read_text(given))
+            _write(home.config_file, loading.read_settings(given))
             shutil.copyfile(given, last_copied)
     elif not home.config_file.exists():
         _write(home.config_file, starter_text())

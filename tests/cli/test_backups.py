@@ -2,9 +2,13 @@
 
 import asyncio
 import random
+import zipfile
+
+import pytest
 
 from signalforge import backups
 from signalforge.home import Home
+from signalforge_shared.errors import BadInputError
 
 
 async def test_an_interrupted_backup_ends_and_leaves_no_file(backend, tmp_path):
@@ -23,3 +27,11 @@ async def test_an_interrupted_backup_ends_and_leaves_no_file(backend, tmp_path):
         writing.cancel()
         await asyncio.wait([writing], timeout=20)
         assert writing.cancelled() and not list(folder.iterdir())
+
+
+def test_an_encrypted_zip_is_refused(tmp_path):
+    with zipfile.ZipFile(tmp_path / "backup.zip", "w") as archive:
+        archive.writestr("manifest.json", "{}")
+        archive.getinfo("manifest.json").flag_bits |= 1  # marks the entry as encrypted
+    with pytest.raises(BadInputError, match="encrypted"):
+        backups.open_backup(tmp_path / "backup.zip")

@@ -73,7 +73,7 @@ def command(
         )
     overrides: dict[str, Any] = {}
     if settings:
-        text = loading.read_text(settings)
+        text = loading.read_settings(settings)
         loading.parse(text, Settings, name=str(settings))
         overrides = tomllib.loads(text)
     overrides["models"] = curators(loading.override(home.settings(), overrides), judge)

@@ -77,7 +77,7 @@ class SettingsFile:
         """Whole or not at all, and only if the file reads both before and after."""
         try:
             with FileLock(self.path.with_name(f".{self.path.name}.lock")):
-                old = loading.read_text(self.path) if self.path.exists() else self.blank
+                old = loading.read_settings(self.path) if self.path.exists() else self.blank
                 new = edit(old, loading.parse(old, Settings, name=str(self.path)))
                 if new != old or not self.path.exists():
                     loading.parse(new, Settings, name=str(self.path))

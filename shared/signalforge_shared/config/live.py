@@ -41,7 +41,7 @@ class LiveSettings:
         return self._settings
 
     def _load(self) -> Settings:
-        text = loading.read_text(self.path)
+        text = loading.read_settings(self.path)
         settings = loading.parse(text, Settings, name=str(self.path))
         with contextlib.suppress(OSError):  # under compose, only the collector may write here
             self._keep(text.encode())

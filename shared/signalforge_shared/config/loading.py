@@ -14,11 +14,19 @@ from signalforge_shared.errors import BadInputError
 
 Model = TypeVar("Model", bound=BaseModel)
 
+LARGEST_SETTINGS_MB = 5  # room for about 40,000 sources
+
 
 def load(path: Path, *, missing_ok: bool = False) -> Settings:
     if missing_ok and not path.exists():
         return Settings()
-    return parse(read_text(path), Settings, name=str(path))
+    return parse(read_settings(path), Settings, name=str(path))
+
+
+def read_settings(path: Path) -> str:
+    if path.is_file() and path.stat().st_size > LARGEST_SETTINGS_MB * 1e6:
+        raise BadInputError(f"{path} is too large: settings may take {LARGEST_SETTINGS_MB} MB.")
+    return read_text(path)
 
 
 def read_text(path: Path) -> str:
@@ -38,10 +46,11 @@ def read_text(path: Path) -> str:
 
 def parse(document: str, model: type[Model], *, name: str) -> Model:
     try:
-        data = tomllib.loads(document)
-    except tomllib.TOMLDecodeError as error:
+        return _validate(tomllib.loads(document), model, name, document)
+    except ValueError as error:  # TOML's own error, or a number with thousands of digits
         raise BadInputError(f"{name} is not valid TOML: {error}.") from None
-    return _validate(data, model, name, document)
+    except RecursionError:
+        raise BadInputError(f"{name} nests its lists or tables too deeply to be read.") from None
 
 
 def override(settings: Settings, overrides: Mapping[str, Any]) -> Settings:

@@ -7,7 +7,7 @@ import zoneinfo
 from typing import Annotated
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, field_validator
 
 
 class Section(BaseModel):
@@ -16,6 +16,15 @@ class Section(BaseModel):
     model_config = ConfigDict(
         extra="forbid", frozen=True, use_attribute_docstrings=True, allow_inf_nan=False
     )
+
+    @field_validator("*")
+    @classmethod
+    def _storable(cls, value: object) -> object:
+        """Postgres cannot store a NUL, and TOML can spell one."""
+        values = value if isinstance(value, tuple | dict) else [value]
+        if any(isinstance(each, str) and "\0" in each for each in values):
+            raise ValueError("remove the NUL character (\\u0000)")
+        return value
 
 
 def _web_address(value: str) -> str:

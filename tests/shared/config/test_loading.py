@@ -112,3 +112,20 @@ def test_a_service_that_restarts_during_a_mistake_has_the_last_good_settings(pat
     assert restarted.current().max_age_days == 20
     path.write_text("max_age_days = 4000")
     assert restarted.current().max_age_days == 4000
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ('[[sources]]\nurl = "https://a.example"\nname = "a\\u0000"', r"line 3: .*name.*NUL"),
+        ('[[interests]]\ntopic = "a"\nkeywords = ["\\u0000"]', "keywords.*NUL"),
+        ("sources = " + "[" * 5000 + "]" * 5000, "too deeply"),
+        ("max_age_days = " + "9" * 5000, "not valid TOML"),
+        ("#" * 5_000_001, "5 MB"),
+    ],
+    ids=["NUL", "NUL in a list", "nesting", "digits", "size"],
+)
+def test_settings_past_a_limit_are_refused(path, text, cause):
+    path.write_text(text)
+    with pytest.raises(BadInputError, match=cause):
+        loading.load(path)
