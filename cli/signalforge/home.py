@@ -76,9 +76,12 @@ class Home:
 
     def environment(self) -> dict[str, str]:
         """Our environment, laid over the home's optional `.env`, where keys can be kept."""
+        return self.kept_variables() | dict(os.environ)
+
+    def kept_variables(self) -> dict[str, str]:
         kept = self.path / ".env"
         values = dotenv_values(stream=io.StringIO(loading.read_text(kept))) if kept.exists() else {}
-        return {name: value for name, value in values.items() if value} | dict(os.environ)
+        return {name: value for name, value in values.items() if value}
 
     def log_of(self, process: str) -> Path:
         return self._folder("logs") / f"{process}.log"

@@ -19,6 +19,7 @@ SUMMARIES: dict[str, str] = {
     "feedback": "Say that a story was useful, was not, or was missed.",
     "token": "Print the token that lets the reader's page change things.",
     # Looking after it
+    "service": "Keep it running with no terminal open.",
     "status": "Show health and spend.",
     "doctor": "Check the set-up.",
     "notify": "Test the targets that briefs are sent to.",
