@@ -60,6 +60,8 @@ def may_publish(service: ServiceName) -> list[str]:
             f"$JS.API.CONSUMER.INFO.{STREAM}.{consumer.name}",
             f"$JS.API.CONSUMER.MSG.NEXT.{STREAM}.{consumer.name}",
             f"$JS.ACK.{STREAM}.{consumer.name}.>",
+            # Newer servers put a domain and an account's hash before the stream.
+            f"$JS.ACK.*.*.{STREAM}.{consumer.name}.>",
         ]
     return allowed
 
