@@ -68,6 +68,8 @@ class WebhookSettings(Target):
     """Where to post it."""
     secret_env: Variable = "WEBHOOK_SECRET"
     """The variable that holds the signing secret."""
+    secret_format: Literal["text", "standard"] = "text"
+    """With `standard` the secret is `whsec_` and base64, as Standard Webhooks libraries take it."""
 
 
 class SlackSettings(Target):

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from signalforge_notifier.messages import Message
 from signalforge_notifier.targets import posting
-from signalforge_notifier.targets.interface import Part, secret
+from signalforge_notifier.targets.interface import NotNowError, Part, secret
 from signalforge_shared.config.notify import WebhookSettings
 
 
@@ -21,7 +21,7 @@ class Webhook:
     async def send(self, part: Part, key: str) -> None:
         body, timestamp = posting.encode(part), str(int(time.time()))
         signed = f"{key}.{timestamp}.".encode() + body
-        digest = hmac.digest(secret(self.settings.secret_env).encode(), signed, "sha256")
+        digest = hmac.digest(self._signing_key(), signed, "sha256")
         signature = f"v1,{base64.b64encode(digest).decode()}"
         headers = {
             "webhook-id": key,
@@ -29,3 +29,14 @@ class Webhook:
             "webhook-signature": signature,
         }
         posting.require_success(await posting.post(self.settings.url, body, headers))
+
+    def _signing_key(self) -> bytes:
+        given = secret(self.settings.secret_env)
+        if self.settings.secret_format == "text":
+            return given.encode()
+        try:
+            return base64.b64decode(given.removeprefix("whsec_"), validate=True)
+        except ValueError:
+            raise NotNowError(
+                f"{self.settings.secret_env} should be whsec_ and then base64.", wait=600
+            ) from None
