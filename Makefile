@@ -45,8 +45,7 @@ lock: $(BIN)/uv
 		--group dev pyproject.toml --output-file requirements.txt
 
 $(BIN)/uv:
-	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and \
-		"SignalForge needs Python 3.11 or later: run make PYTHON=/path/to/a/newer/python")'
+	@$(PYTHON) make/platform_check.py
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --quiet uv==0.13.15
 

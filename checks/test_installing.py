@@ -55,6 +55,22 @@ def test_an_installed_copy_prints_a_brief_and_serves_it(home, server, tmp_path, 
         assert 0.5 < tuned["baseline"] <= 1
 
 
+@pytest.mark.parametrize(
+    ("python", "platform", "macos"),
+    [
+        ("3.11", "x86_64-manylinux_2_28", ""),
+        ("3.14", "aarch64-manylinux_2_28", ""),
+        ("3.13", "x86_64-apple-darwin", "13.0"),
+        ("3.11", "aarch64-apple-darwin", "13.0"),
+        ("3.14", "aarch64-apple-darwin", "14.0"),
+    ],
+)
+def test_the_pinned_libraries_have_wheels_for_each_platform(python, platform, macos):
+    target = ["--python-version", python, "--python-platform", platform, "--only-binary", ":all:"]
+    told = WITH_UV | {"MACOSX_DEPLOYMENT_TARGET": macos}
+    assert "onnxruntime==" in call("uv", "pip", "compile", *target, "requirements.txt", env=told)
+
+
 @pytest.fixture(scope="module")
 def compose():
     prefix = cache_dir() / "tools" / "compose"

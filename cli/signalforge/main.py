@@ -17,6 +17,8 @@ _INTERRUPTED = 128 + signal.SIGINT
 
 
 def main() -> None:
+    if sys.platform == "win32":
+        sys.exit("SignalForge does not run on Windows itself: use WSL, or docker compose.")
     terminal.use_utf8()
     try:
         build_app(sys.argv[1:2])(prog_name="signalforge")
