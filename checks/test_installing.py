@@ -96,8 +96,10 @@ def test_compose_gives_each_container_only_what_is_its_own(compose):
         mounted = {volume["source"] for volume in compose[name]["volumes"]}
         assert mounted - {"config", "cache"} == {f"secrets-{name}"}
         assert compose[name]["healthcheck"]["test"]
+    assert [name for name, each in compose.items() if each["user"] in ("0", "root")] == ["prepare"]
+    assert compose["prepare"]["network_mode"] == "none"
     for each in compose.values():
-        assert each["read_only"] and each["user"] not in ("0", "root")
+        assert each["read_only"]
         assert "build" in each or each["image"].partition(":")[2][0].isdigit()
         assert (
             "build" not in each
@@ -137,11 +139,11 @@ def test_services_installed_as_their_images_are_publish_a_brief(compose, server,
         image = tmp_path / compose[name]["build"]["args"]["SERVICE"]
         return {"args": [image / "bin" / program, *arguments], "env": told, "cwd": tmp_path}
 
-    subprocess.run(**container("prepare"), check=True)
     config = (ROOT / "deploy/nats.conf").read_text().replace("/data", f"{tmp_path}/data")
     config = re.sub(r"(?m)^(listen|http):.*", "", config)
-    (tmp_path / "srv/secrets/secrets").symlink_to("nats")
-    (tmp_path / "srv/secrets/nats.conf").write_text(config)
+    (tmp_path / "project/deploy").mkdir()
+    (tmp_path / "project/deploy/nats.conf").write_text(config)
+    subprocess.run(**container("prepare"), check=True)
     with contextlib.ExitStack() as running:
         database.start()
         running.callback(database.stop)
@@ -154,7 +156,7 @@ def test_services_installed_as_their_images_are_publish_a_brief(compose, server,
             args=[
                 nats_server.install(),
                 "--config",
-                tmp_path / "srv/secrets/nats.conf",
+                tmp_path / "srv/secrets/nats/nats.conf",
                 *on_loopback,
             ]
         )

@@ -5,7 +5,8 @@ FROM base AS build
 ARG SERVICE
 WORKDIR /source
 COPY . .
-RUN pip install --no-cache-dir uv==0.13.15 && sh deploy/install.sh "$SERVICE" /opt/signalforge
+# A checkout made under a strict umask would be unreadable to the services' user.
+RUN chmod -R a+rX . && pip install --no-cache-dir uv==0.13.15 && sh deploy/install.sh "$SERVICE" /opt/signalforge
 
 FROM base
 # A new volume takes its owner from the folder that it is mounted on.

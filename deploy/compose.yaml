@@ -46,6 +46,9 @@ services:
   prepare:
     <<: *admin
     command: [python, -m, signalforge.compose, prepare, /project, /srv/secrets]
+    # Your files may be readable only by you. It reads them as root, and then becomes user 10001.
+    user: "0"
+    cap_add: [DAC_OVERRIDE, SETGID, SETUID]
     network_mode: none
     volumes:
       - .:/project:ro
@@ -90,11 +93,8 @@ services:
     image: nats:2.10.27-alpine3.21
     user: "10001"
     restart: unless-stopped
-    command: [nats-server, --config, /etc/nats/signalforge.conf]
-    volumes:
-      - ./deploy/nats.conf:/etc/nats/signalforge.conf:ro
-      - secrets-nats:/etc/nats/secrets:ro
-      - nats:/data
+    command: [nats-server, --config, /etc/nats/secrets/nats.conf]
+    volumes: ["secrets-nats:/etc/nats/secrets:ro", "nats:/data"]
     networks: [inside]
     depends_on:
       prepare: { condition: service_completed_successfully }
