@@ -13,7 +13,9 @@ from signalforge_curator.judges import chain
 from signalforge_curator.look_back import LookBack
 from signalforge_curator.profile_cache import ProfileCache
 from signalforge_curator.schedule import Schedule
+from signalforge_curator.understanding import resident
 from signalforge_curator.understanding.loading import Loader
+from signalforge_shared import garbage
 from signalforge_shared.bus.service import Service
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Connection, transaction
@@ -27,6 +29,7 @@ _ALERT_SECONDS = 20
 _PAGE_CHECK_SECONDS = 60
 _REREAD_SECONDS = 600
 _REREAD_AT_ONCE = 100
+_UNLOAD_SECONDS = 20  # a model goes once it has had no work for between one and two of these
 _REST_SECONDS = 60  # before judges that could not finish a sealed edition are tried again
 _LONG_REST_SECONDS = 1800  # before a model that left items undecided works ahead again
 
@@ -41,6 +44,12 @@ async def wire(service: Service) -> None:
         service.every(_SCHEDULE_SECONDS, curator.keep_schedule)
         service.every(_PAGE_CHECK_SECONDS, curator.work_ahead)
         service.every(_REREAD_SECONDS, curator.reread)
+        service.every(_UNLOAD_SECONDS, lambda: asyncio.to_thread(_unload_idle_models))
+
+
+def _unload_idle_models() -> None:
+    if resident.release_idle(_UNLOAD_SECONDS):
+        garbage.give_back()
 
 
 class Curator:

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from signalforge_curator import learned
 from signalforge_curator.understanding import appraisal
 from signalforge_curator.understanding.encoder import Encoder, Tokenizer, Vector
+from signalforge_curator.understanding.resident import ResidentEncoder
 
 TUNED_FILE = "english_tuned.onnx"
 ENGLISH_FILE = "english_linear.npz"
@@ -23,7 +24,6 @@ TERM_SLOTS = 1 << 16
 _SAY_OF_THE_LINEAR = 0.3
 
 
-@cache
 def tokenizer(longest: int = LONGEST_INPUT) -> Tokenizer:
     return Tokenizer(learned.FOLDER / "tokenizer.json", longest)
 
@@ -34,7 +34,7 @@ class TunedAppraiser:
     def __init__(self, graph: Path) -> None:
         with graph.open("rb") as file:
             self.name = f"appraiser-{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}"
-        self._encoder = Encoder(graph, tokenizer())
+        self._encoder = ResidentEncoder(lambda: Encoder(graph, tokenizer()))
 
     def logits(self, texts: Sequence[str]) -> list[Vector]:
         return self._encoder.encode(texts)

@@ -7,6 +7,7 @@ import numpy as np
 from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.understanding import model_files
 from signalforge_curator.understanding.encoder import Encoder, Tokenizer, Vector
+from signalforge_curator.understanding.resident import ResidentEncoder
 
 LONGEST_INPUT = 96  # tokens: a headline and the sentence or two that say what happened
 
@@ -22,8 +23,7 @@ class Embedder:
         """Loads the model, and downloads it if it is in no cache."""
         self.name = name
         try:
-            graph, vocabulary = model_files.locate(name)
-            self._encoder = Encoder(graph, Tokenizer(vocabulary, LONGEST_INPUT))
+            self._encoder = ResidentEncoder(lambda: _load(name))
             self.fingerprint = self.embed([_PROBE])[0]
             """The embedding of a fixed sentence, which identifies a model under any name."""
         except Exception as error:  # several libraries, with no common base for their errors
@@ -37,3 +37,8 @@ class Embedder:
     def embed(self, texts: Sequence[str]) -> list[Vector]:
         """Vectors of length 1."""
         return [vector / np.linalg.norm(vector) for vector in self._encoder.encode(texts)]
+
+
+def _load(name: str) -> Encoder:
+    graph, vocabulary = model_files.locate(name)
+    return Encoder(graph, Tokenizer(vocabulary, LONGEST_INPUT))
