@@ -63,7 +63,8 @@ def main() -> None:
         lines = list(news.days(2, _ITEMS))
         entries = [{"title": x["title"], "link": x["url"], "description": x["text"]} for x in lines]
         server.routes["/feed"] = news.rss(entries[:_ITEMS])
-        home.configure(feeds=[f"{server.url}/feed"])
+        # The invented words do not read as English, and would have the large model downloaded.
+        home.configure('[curator]\nmultilingual_model = "none"', feeds=[f"{server.url}/feed"])
         home.output("run")
         print(f"Services consuming after {asyncio.run(start(home)):.1f} s")
         began = time.monotonic()

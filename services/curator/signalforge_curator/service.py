@@ -44,6 +44,7 @@ async def wire(service: Service) -> None:
         service.every(_SCHEDULE_SECONDS, curator.keep_schedule)
         service.every(_PAGE_CHECK_SECONDS, curator.work_ahead)
         service.every(_REREAD_SECONDS, curator.reread)
+        garbage.keep_little_spare()
         service.every(_UNLOAD_SECONDS, lambda: asyncio.to_thread(_unload_idle_models))
 
 
