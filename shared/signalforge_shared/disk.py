@@ -16,6 +16,6 @@ def shortage(folder: Path) -> str | None:
     if free >= LEAST_FREE_BYTES:
         return None
     return (
-        f"The disk that holds {folder} is full ({free / 1e6:.0f} MB free). "
+        f"The disk that holds {folder} is full (under {LEAST_FREE_BYTES / 1e6:.0f} MB free). "
         "Free some space: what is stored is safe."
     )
