@@ -105,7 +105,7 @@ async def stream(admin_url: str) -> None:
             await client.close()
     except (OSError, nats.errors.Error) as error:
         raise SignalForgeError(
-            f"Cannot prepare NATS ({error or 'no answer'}): check its address and password, "
+            f"Cannot prepare NATS ({str(error) or 'no answer'}): check its address and password, "
             "and that JetStream is on."
         ) from error
 

@@ -15,6 +15,8 @@ DATABASE = "signalforge"
 
 # We are not told when an existing NATS loses its storage, so its stream is made again this often.
 _STREAM_CHECK_SECONDS = 30
+# Our own NATS is set up rightly, so while it lives its silence is a stall, and worth waiting out.
+_STALL_SECONDS = 30
 
 
 class Postgres:
@@ -91,14 +93,18 @@ class Nats:
         return _states("nats", self._server, self._starts)
 
     async def _provision(self) -> None:
-        try:
-            await provision.stream(self._credentials.nats_admin_url(self.url))
-        except SignalForgeError as error:
-            if self._server:
-                raise
-            raise SignalForgeError(
-                f"{error} Its configuration must include the users in {self._users_file}."
-            ) from error
+        deadline = time.monotonic() + _STALL_SECONDS
+        while True:
+            try:
+                return await provision.stream(self._credentials.nats_admin_url(self.url))
+            except SignalForgeError as error:
+                if not self._server:
+                    raise SignalForgeError(
+                        f"{error} Its configuration must include the users in {self._users_file}."
+                    ) from error
+                if not self._server.pid or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(1)
 
 
 def _states(
