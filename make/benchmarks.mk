@@ -1,6 +1,7 @@
 # Long runs. docs/benchmarks.md has their figures. Run them on a quiet machine.
 BENCHMARK = $(BIN)/python -m signalforge_lab.benchmarks
 SEED ?= 0
+FAULTS ?= 300
 
 .PHONY: faults check-llama
 
@@ -11,7 +12,7 @@ bench-intake bench-replay bench-tokens: bench-%: setup
 	$(BENCHMARK).$* $(CORPORA)
 
 faults: setup
-	$(BIN)/python -m signalforge_lab.faults 110 $(SEED)
+	$(BIN)/python -m signalforge_lab.faults $(FAULTS) $(SEED)
 
 check-llama: setup
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps gguf==0.19.0
