@@ -95,6 +95,7 @@ def paths(api: httpx.Client) -> Iterator[str]:
     searches = (
         "plant",
         "plant&cursor=400",
+        "court fines",
         "court recalls",  # both are common, and no story has the two
         story["title"],
         f"{story['title']} xylophone",

@@ -15,6 +15,7 @@ from signalforge_shared.database.connections import Pool, transaction
 
 # So many matches of each kind are ranked together. Ranking all would make a common word slow.
 WINDOW = 150
+_WALKED_FOR_A_MATCH = 25  # documents
 _COMPLETIONS = 3
 _NEAR_WORDS = 20
 _LIKENESS = 0.8  # by difflib's measure: one slip in a word of five letters
@@ -27,6 +28,31 @@ _FIT = """
     d.lexemes @@ (SELECT phraseto_tsquery('english', search_spaced($2))) AS verbatim
 """
 _TITLE = "LATERAL ts_filter(d.lexemes, '{a}') title (lexemes)"
+
+# A window of the documents of lineage $3 that meet the tsquery $4, after the newest $5 that do.
+_NEWEST_PUBLISHED = f"""
+    SELECT * FROM search_documents WHERE lineage = $3 AND published AND lexemes @@ $4
+    ORDER BY edition_id DESC, story_id DESC LIMIT {WINDOW} OFFSET $5
+"""
+# These are many. A short walk back from today fills the window for a common term, and the text
+# index does for any other. Left to choose, the planner would walk the whole table for two common
+# terms that never meet: adding zero to the order rules that out.
+_NEWEST_UNPUBLISHED = f"""
+    WITH walked AS MATERIALIZED (
+        SELECT * FROM (
+            SELECT * FROM search_documents WHERE lineage = $3 AND NOT published
+            ORDER BY edition_id DESC, story_id DESC LIMIT ($5 + {WINDOW}) * {_WALKED_FOR_A_MATCH}
+        ) recent
+        WHERE lexemes @@ $4 ORDER BY edition_id DESC, story_id DESC LIMIT {WINDOW} OFFSET $5
+    )
+    SELECT * FROM walked WHERE (SELECT count(*) FROM walked) = {WINDOW}
+    UNION ALL (
+        SELECT * FROM search_documents
+        WHERE lineage = $3 AND NOT published AND lexemes @@ $4
+          AND (SELECT count(*) FROM walked) < {WINDOW}
+        ORDER BY edition_id + 0 DESC, story_id DESC LIMIT {WINDOW} OFFSET $5
+    )
+"""
 
 
 class Match(NamedTuple):
@@ -64,19 +90,15 @@ class Index:
         self, condition: str, query: str, terms: Sequence[Term], number: int = 0
     ) -> Window:
         """The newest documents that meet the tsquery `condition` or, by `number`, older ones."""
-        newest = (
-            f"""(
-                SELECT * FROM search_documents WHERE lineage = $3 AND {kind} AND lexemes @@ $4
-                ORDER BY edition_id DESC, story_id DESC LIMIT {WINDOW} OFFSET $5
-            )"""
-            for kind in ("published", "NOT published")[: 1 + self.unpublished]
-        )
+        newest = f"({_NEWEST_PUBLISHED})"
+        if self.unpublished:
+            newest += f" UNION ALL ({_NEWEST_UNPUBLISHED})"
         fit = ([term.tsquery for term in terms], query)
         rows = await self._fetch(
             f"""
             SELECT s.survivor_id AS story_id, b.date, b.edition, d.published, {_FIT},
                    shown.title, shown.change_type, shown.publishers, shown.in_brief
-            FROM ({" UNION ALL ".join(newest)}) d JOIN briefs b USING (edition_id)
+            FROM ({newest}) d JOIN briefs b USING (edition_id)
             JOIN stories s ON s.id = d.story_id
             JOIN LATERAL (
                 SELECT * FROM shown_stories WHERE (edition_id, story_id) = (d.edition_id, d.story_id)
@@ -163,6 +185,6 @@ class Index:
 
     async def _fetch(self, statement: str, *arguments: Any) -> list[asyncpg.Record]:
         async with transaction(self.pool) as connection:
-            # A rare term wants the text index, and a common one wants a walk back from today.
+            # The best plan depends on how common the terms are.
             await connection.execute("SET LOCAL plan_cache_mode = force_custom_plan")
             return await connection.fetch(statement, *arguments)
