@@ -1,7 +1,7 @@
 # Training and measuring the local judge. These need the reference corpora beside the project.
 CORPORA ?= ../shared/corpora
 
-.PHONY: train evaluate
+.PHONY: train evaluate evaluate-taste
 
 # Each slow step keeps its result in build/training. Remove that folder to start afresh.
 train: setup
@@ -10,3 +10,6 @@ train: setup
 
 evaluate: setup
 	$(BIN)/python -m signalforge_lab.benchmarks.briefs $(CORPORA)
+
+evaluate-taste: setup
+	$(BIN)/python -m signalforge_lab.benchmarks.taste $(CORPORA)

@@ -28,8 +28,14 @@ def page() -> str:
                     f'### `kind = "{section.model_fields["kind"].default}"`',
                     section.__doc__ or "",
                 ]
-            parts.append(_table(section))
+            parts += [_table(section), *_inner_tables(name, section)]
     return "\n\n".join(parts) + "\n"
+
+
+def _inner_tables(outer: str, section: type[Section]) -> Iterator[str]:
+    for name, field in section.model_fields.items():
+        for inner in _sections(field.annotation):
+            yield from (f"### `[[{outer}.{name}]]`", field.description or "", _table(inner))
 
 
 def _sections(annotation: object) -> Iterator[type[Section]]:

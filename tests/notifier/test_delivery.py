@@ -209,7 +209,8 @@ async def test_a_target_takes_its_own_sections_or_only_the_week(services, server
         + webhook(server, "ferry", sections=["ferry"])
         + webhook(server, "opera", sections=["Opera"])
         + webhook(server, "today", daily=False, weekly=days[0])
-        + webhook(server, "tomorrow", daily=False, weekly=days[1])
+        + webhook(server, "tomorrow", daily=False, weekly=days[1]),
+        "Ferry strikes the pier at Port Ansel",
     )
     async with notifier(services):
         await settled(services, "count(*) FILTER (WHERE state = 'sent') = 2")

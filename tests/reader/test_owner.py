@@ -52,12 +52,11 @@ async def test_from_an_empty_home_to_a_personal_brief(page, home, server):
         await assert_usable(page)
 
         await page.get_by_role("link", name="Today").first.click()
-        first = page.locator(".story").first
-        await expect(first).to_contain_text("your interest in Boats", timeout=2 * PATIENCE)
-        await expect(first).to_contain_text(FERRY)
-        await tap(first, "Useful")
-        await tap(first, "Mute")
-        await tap(first, "Mute", pressed="false")
+        ferry = page.locator(".story", has_text=FERRY)
+        await expect(ferry).to_contain_text("your interest in Boats", timeout=PATIENCE)
+        await tap(ferry, "Useful")
+        await tap(ferry, "Mute")
+        await tap(ferry, "Mute", pressed="false")
         await assert_usable(page)
         await regroup(page)
         await follow_a_link(page, home, address)

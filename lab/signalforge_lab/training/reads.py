@@ -3,9 +3,8 @@
 python -m signalforge_lab.training.reads CORPORA WORKSHOP
 """
 
-import json
 import sys
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 import numpy as np
@@ -19,18 +18,13 @@ from signalforge_curator.matching.index import Index
 from signalforge_curator.selecting import taste
 from signalforge_curator.understanding import passages, profiles
 from signalforge_curator.understanding.embedders import Embedder
+from signalforge_lab.benchmarks.taste import picks
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.training.syllabus import HELD_OUT
 from signalforge_lab.training.workshop import Workshop
 from signalforge_shared.config.curator import CuratorSettings
 
 _LOOSENESS = 1.0  # the inverse of the penalty on large weights
-
-
-def picks(week: Path) -> dict[str, list[str]]:
-    """The ids of each newsletter's picks."""
-    found: dict[str, list[str]] = json.loads(week.with_suffix(".picks.json").read_text("utf-8"))
-    return found
 
 
 def features(index: Index, embeddings: Matrix) -> Matrix:
@@ -44,17 +38,17 @@ def fit(inputs: Matrix, picked: Sequence[bool], embedder: EmbedderName) -> ReadW
     return ReadWeights(embedder=embedder, meaning=meaning, rarity=rarity, usual=round(usual, 4))
 
 
-def main(corpora: Path, folder: Path, held_out: Collection[str] = HELD_OUT) -> None:
+def main(corpora: Path, folder: Path) -> None:
     embedder, workshop = Embedder(CuratorSettings().embedding_model), Workshop(folder)
     inputs, picked = [], []
     for file in sorted((corpora / "weeks").glob("*.picks.json")):
         week = file.with_name(file.name.replace(".picks.json", ".jsonl"))
-        if week.stem in held_out:
+        if week.stem in HELD_OUT:
             continue
         items = [item for edition in Corpus.read(week).editions() for item in edition]
         embedded = workshop.run(embedder.name, embedder.embed, [*map(passages.to_embed, items)])
         inputs.append(features(Index([*map(profiles.of, items)]), np.array(embedded)))
-        chosen = {item_id for own in picks(week).values() for item_id in own}
+        chosen = {item_id for own in picks(week.parent, week.stem).values() for item_id in own}
         picked += [item.id in chosen for item in items]
     made = fit(np.vstack(inputs), picked, embedder.identity)
     (learned.FOLDER / weights.READS_FILE).write_text(made.model_dump_json() + "\n")

@@ -1,0 +1,53 @@
+"""How much of a newsletter's picks a later week shows, after likes from an earlier one.
+
+python -m signalforge_lab.benchmarks.taste CORPORA
+"""
+
+import json
+import sys
+from pathlib import Path
+
+from signalforge_collector import replay_file
+from signalforge_lab import tables
+from signalforge_lab.benchmarks import homes
+from signalforge_lab.trial_home import TrialHome
+
+_EARLIER, _LATER = "tech-2023-06-12", "tech-2023-12-04"  # no weight has learnt from either
+_LIKES = 20
+_BRIEF = "[brief]\nmax_stories = 12\nreads = 8\n"
+
+
+def picks(weeks: Path, week: str) -> dict[str, list[str]]:
+    """The ids of each newsletter's picks."""
+    found: dict[str, list[str]] = json.loads((weeks / f"{week}.picks.json").read_text("utf-8"))
+    return found
+
+
+def shown(home: TrialHome, weeks: Path, newsletter: str) -> tuple[int, int, int]:
+    """How many of the later picks are sources of stories, how many are reads, and of how many."""
+    liked = picks(weeks, _EARLIER)[newsletter][:_LIKES]
+    # The rest of the earlier week would have left the look-back by the later one.
+    lines = [r for _, r in replay_file.records(weeks / f"{_EARLIER}.jsonl") if r["id"] in liked]
+    home.output("replay", home.write_lines("liked.jsonl", lines), "--lineage", newsletter)
+    for item_id in liked:
+        home.output("feedback", "useful", item_id, "--lineage", newsletter)
+    home.output("replay", weeks / f"{_LATER}.jsonl", "--lineage", newsletter)
+    picked = picks(weeks, _LATER)[newsletter]
+    wanted = {i["item_id"] for i in home.export("items", newsletter) if i["external_id"] in picked}
+    briefs = home.export("briefs", newsletter)
+    told = {each["item_id"] for b in briefs for story in b["stories"] for each in story["sources"]}
+    read = {each["item_id"] for brief in briefs for each in brief["reads"]}
+    return len(wanted & told), len(wanted & read - told), len(picked)
+
+
+def main(weeks: Path) -> None:
+    with homes.temporary() as home:
+        home.configure(_BRIEF)
+        with home.up():
+            counts = {name: shown(home, weeks, name) for name in picks(weeks, _EARLIER)}
+    rows = ([name, *own, (own[0] + own[1]) / own[2]] for name, own in counts.items())
+    print(tables.table(["Newsletter", "In stories", "In reads", "Picks", "Share shown"], rows))
+
+
+if __name__ == "__main__":
+    main(Path(sys.argv[1]) / "weeks")
