@@ -1,19 +1,12 @@
-"""The example projects in examples/tuning."""
+"""The specs in examples/tuning. checks/test_tuning.py runs two of them."""
 
-import json
-import shutil
 from pathlib import Path
 
-import pytest
-
-from tests.support.tuning import limited
+from signalforge_lab.tuner.spec_file import load_spec
 
 EXAMPLES = Path(__file__).parents[2] / "examples" / "tuning"
 
 
-@pytest.mark.parametrize("name", ["http-latency", "test-time"])
-def test_an_example_passes_its_own_guards_and_runs_a_trial(home, tmp_path, name):
-    spec = limited(shutil.copytree(EXAMPLES / name, tmp_path / name) / "tune.toml", 1)
-    result = json.loads(home.output("tune", "run", spec, "--json"))
-    assert result["baseline"] > 0
-    assert [trial["status"] for trial in result["trials"]] in (["keep"], ["discard"])
+def test_each_example_is_a_valid_spec_with_a_holdout():
+    specs = [load_spec(file) for file in EXAMPLES.glob("*/tune.toml")]
+    assert len(specs) == 4 and all(spec.holdout for spec in specs)

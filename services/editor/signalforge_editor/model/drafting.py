@@ -61,10 +61,9 @@ async def write(
             outline = Outline(evidence, settings.zone)
             desk = Desk(outline, checker)
             prompt = outline.whole(stories, tight=is_tight) + warning
+            task = _task(desk, prompt, rules, settings, materials.most_stories)
             try:
-                draft, left_out = await _run(
-                    model, _task(desk, prompt, rules, settings), desk, account()
-                )
+                draft, left_out = await _run(model, task, desk, account())
             except TooLargeError as error:
                 too_large = error
             else:
@@ -81,12 +80,10 @@ def _sizes(stories: int, most: int) -> Iterator[tuple[int, bool]]:
         yield (stories := max(stories // 2, MOST_MUST_KNOW)), True
 
 
-def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings) -> loop.Task:
+def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings, most: int) -> loop.Task:
     instructions = files(__package__).joinpath("instructions.md").read_text("utf-8")
     system = (
-        instructions.format(
-            language=_LANGUAGES[settings.language], most=settings.brief.max_stories
-        ),
+        instructions.format(language=_LANGUAGES[settings.language], most=most),
         rules.inline(("style", "sources")),
         policies.interests(settings),
     )
