@@ -17,9 +17,13 @@ export function drawFrame(current, operator) {
   if (wanted === drawn) return;
   drawn = wanted;
   const pages = ["", "history", "trends", "search", ...(operator ? ["operations"] : [])];
-  if (operator || hasToken()) pages.push("settings");
   const tabs = pages.map((name) =>
     h("a", { href: `#/${name}`, "aria-current": name === current && "page" }, t(name || "today")),
+  );
+  const settings = h(
+    "a.settings",
+    { href: "#/settings", "aria-current": current === "settings" && "page" },
+    t("settings"),
   );
   const brand = link("", "SignalForge");
   brand.className = "brand";
@@ -29,6 +33,7 @@ export function drawFrame(current, operator) {
       h("button.skip", { onclick: () => document.querySelector("main")?.focus() }, t("skip")),
       brand,
       h("nav", { "aria-label": t("pages") }, tabs),
+      operator || hasToken() ? settings : "",
     );
   const feed = h("a", { href: "feed.xml" }, t("feed"));
   address("feed.xml").then((url) => {
