@@ -88,13 +88,12 @@ def paths(api: httpx.Client) -> Iterator[str]:
     )
     yield from (f"briefs/{date}{part}" for part in ("", "/editions", "/stories"))
     yield from (f"stories/{story['story_id']}", f"items/{story['headline']['item_id']}")
-    yield from (
-        f"why?url={story['headline']['url']}",
-    )
+    yield f"why?url={story['headline']['url']}"
     name = max(story["title"].split(), key=len)
     searches = (
         "plant",
         "plant&cursor=400",
+        "court fines",
         "court recalls",  # both are common, and no story has the two
         story["title"],
         f"{story['title']} xylophone",
