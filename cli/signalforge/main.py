@@ -10,7 +10,7 @@ from typing import Annotated
 import typer
 
 from signalforge import terminal
-from signalforge.commands import SUMMARIES
+from signalforge.commands import SUMMARIES, module_of
 from signalforge_shared.errors import SignalForgeError
 
 _INTERRUPTED = 128 + signal.SIGINT
@@ -45,11 +45,7 @@ def build_app(load: Sequence[str]) -> typer.Typer:
     )
     app.callback()(_options)
     for name, summary in SUMMARIES.items():
-        command = (
-            importlib.import_module(f"signalforge.commands.{name}").command
-            if name in load
-            else lambda: None
-        )
+        command = importlib.import_module(module_of(name)).command if name in load else lambda: None
         if isinstance(command, typer.Typer):
             app.add_typer(command, name=name, short_help=summary)
         else:

@@ -2,15 +2,22 @@
 
 import contextlib
 import secrets
-from collections.abc import AsyncIterator, Mapping
-from typing import Any
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any, Protocol
 
 from signalforge import replaying, terminal
 from signalforge.stack import Stack
-from signalforge_lab.corpus import Corpus
+from signalforge_collector.entries import Entry
 from signalforge_shared.config import loading
 from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.store import lineages
+
+
+class Corpus(Protocol):
+    """All that a run may see of the lab's labelled files."""
+
+    @property
+    def entries(self) -> Sequence[Entry]: ...
 
 
 @contextlib.asynccontextmanager

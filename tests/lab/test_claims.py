@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from signalforge.commands import eval as evaluate
+from signalforge_lab.commands import eval as evaluate
 from signalforge_shared.errors import BadInputError
 
 SOURCE = {"title": "Orbix recalls 900 batteries", "quote": "Orbix recalls 900 batteries"}

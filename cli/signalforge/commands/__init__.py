@@ -4,6 +4,9 @@ Only the module of the command that runs is imported, so `--help` stays quick. T
 it lists are here for that reason.
 """
 
+# These live in the lab. It stands on this package, which therefore knows them only by name.
+_OF_THE_LAB = ("eval", "tune", "train")
+
 SUMMARIES: dict[str, str] = {
     # Reading the news
     "up": "Start everything, serve the reader and keep the schedule.",
@@ -34,3 +37,7 @@ SUMMARIES: dict[str, str] = {
     "tune": "Optimise files against a number, and leave the last word to you.",
     "train": "Train the local judge on labelled files.",
 }
+
+
+def module_of(name: str) -> str:
+    return f"{'signalforge_lab' if name in _OF_THE_LAB else 'signalforge'}.commands.{name}"

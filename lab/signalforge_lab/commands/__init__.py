@@ -1,0 +1,1 @@
+"""The commands that the lab adds to `signalforge`, which loads them by name."""
