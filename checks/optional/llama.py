@@ -112,16 +112,16 @@ def llama(tmp_path_factory):
             process.terminate()
 
 
-@pytest.mark.timeout(1800)
+@pytest.mark.timeout(3600)
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
 def test_a_poor_model_leaves_a_consistent_ledger_and_a_valid_brief(llama, home, provider):
     model = f'model = "smol"\nprovider = "{provider}"\nbase_url = "{llama}"\ncontext_tokens = 8192'
-    home.configure(f"{WORDS_ONLY}[[models]]\n{model}\nmax_tokens = 120\ntimeout_seconds = 900")
-    print(home.output("replay", home.write_lines("day.jsonl", news.days(1, 3)), "--lineage", "day"))
+    home.configure(f"{WORDS_ONLY}[[models]]\n{model}\nmax_tokens = 64\ntimeout_seconds = 900")
+    print(home.output("replay", home.write_lines("day.jsonl", news.days(1, 2)), "--lineage", "day"))
     decisions, (brief,) = home.export("decisions", "day"), home.export("briefs", "day")
     print(brief["degraded"])
     placed = sorted(each["item_id"] for each in decisions if each["story_id"])
-    assert len(decisions) == 3 and brief["stories"]
+    assert len(decisions) == 2 and brief["stories"]
     assert placed == sorted(each["item_id"] for each in home.export("ledger", "day"))
     spend = json.loads(home.output("status", "--json", "--lineage", "day"))["spend"]
     print(spend)

@@ -318,12 +318,23 @@ async def test_the_curators_lookups_merges_and_trends(services, server, chain):
     assert len({each["story_id"] for each in await services.export("decisions")}) == 1
 
 
-async def test_the_curator_sees_what_the_reader_was_told(services, server, chain):
-    chain(stages=["curator"], first=competent)
+async def test_both_stages_see_what_the_reader_was_told(services, server, chain):
+    def watchful(request):
+        if "submit_brief" not in messages.tools_of(request):
+            return competent(request, decide=as_updates)
+        brief = messages.brief_for(request)
+        brief["stories"][0] |= {"claims": [], "what_to_watch": "Whether the pier reopens."}
+        return reply(("submit_brief", brief))
+
+    def as_updates(request):
+        (item,) = messages.page_of(request)
+        return [messages.decision(item, next(iter(item.candidates), None), changed=True)]
+
+    chain(first=watchful)
     await services.replay([FERRY, line(2, "wire", "Port Ansel pier reopens after ferry strike")])
-    story = messages.prompt_of(server.requests[1]).partition("<stories>\n")[2].splitlines()[0]
-    assert f'told "{FERRY["title"]}" | brief of 03-01: ' in story
-    assert FERRY["text"] in story
+    page, outline = map(messages.prompt_of, server.requests[-2:])
+    assert f'told "{FERRY["title"]}" | brief of 03-01: "{FERRY["title"]}"' in page
+    assert 'watch: "Whether the pier reopens."' in outline
 
 
 @both_providers

@@ -14,6 +14,7 @@ GAP = "[?]"
 
 _PLACEHOLDER = re.compile(r"\{\{([\w.:-]{1,64})\}\}", re.ASCII)
 _HAN = re.compile(f"[{HAN}]")
+_NUMBER_WORD = re.compile("[A-Z][a-z]+(?:-[a-z]+)?")
 _ENGLISH_WORD = re.compile(r"(?<![\dA-Za-z])[A-Za-z][a-z]{2,}")
 
 _ENGLISH_SCALES = ((10**12, " trillion"), (10**9, " billion"), (10**6, " million"))
@@ -59,7 +60,7 @@ def fill(template: str, facts: Mapping[str, Fact]) -> Filled:
     placed = []
     for fact_id, after in zip(rest[::2], rest[1::2], strict=True):
         fact = facts.get(fact_id)
-        number = _shown(fact, in_chinese) if fact else GAP
+        number = _in_case(_shown(fact, in_chinese), text, after) if fact else GAP
         end = len(text) + len(number)
         placed.append(PlacedFact(fact_id=fact_id, start=len(text), end=end, fact=fact))
         text += number + after
@@ -84,6 +85,12 @@ def _shown(fact: Fact, in_chinese: bool) -> str:
         return number + unit
     units = _CHINESE_UNITS if in_chinese else _ENGLISH_UNITS
     return units.get(unit, "{} " + unit).format(number)
+
+
+def _in_case(number: str, before: str, after: str) -> str:
+    """A source's "Six" may have opened its sentence, and stand in the middle of this one."""
+    is_amid_prose = re.search(r"\b[a-z]+,? $", before) and re.match(" [a-z]", after)
+    return number.lower() if is_amid_prose and _NUMBER_WORD.fullmatch(number) else number
 
 
 def _scaled(value: Decimal, scales: tuple[tuple[int, str], ...]) -> str:

@@ -95,6 +95,8 @@ def _rival(mine: Clause, theirs: list[Clause], fact: Fact, source: Reading) -> s
     for other in source.quantities:
         if other.value == fact.value or not _is_like(other.unit, fact.unit):
             continue
+        if other.text in _beside(mine):  # in "a vote of 499 to 28", the words go with both
+            continue
         between = source.wording[min(fact.span[1], other.end) : max(fact.span[0], other.start)]
         # The numbers of a list or a range have their words in common.
         if len(between) < _SHORTEST_GAP or _SENTENCE_END.search(between):
@@ -110,10 +112,13 @@ def _is_like(unit: str, other: str) -> bool:
     return unit == other or ("" in (unit, other) and (unit or other).islower())
 
 
-def _terms_beside(clause: Clause) -> frozenset[str]:
+def _beside(clause: Clause) -> str:
     before, after = clause
-    near = words.terms(f"{_AND.split(before)[-1]} {_AND.split(after)[0]}")
-    return frozenset(term for term in near if not term.isdecimal())
+    return f"{_AND.split(before)[-1]} {_AND.split(after)[0]}"
+
+
+def _terms_beside(clause: Clause) -> frozenset[str]:
+    return frozenset(term for term in words.terms(_beside(clause)) if not term.isdecimal())
 
 
 def _bound(text: str, start: int) -> int:

@@ -15,6 +15,8 @@ _TOKEN = re.compile(rf"{ALNUM}+(?:(?:[.&]|-(?=\d)){ALNUM}+)*")
 _OPENING = re.compile(r"(?:^|[.!?:\n|–—\"“‘(])[\s\"'”’]*$")
 _WORD_BEFORE = re.compile(rf"(?<!{ALNUM})({LETTER}{ALNUM}*)([ -])$")
 _CODE_BEFORE = re.compile(r"\b[A-Z]{2,}(?:-\d+)+-$")  # as in CVE-2023-27997
+_PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")  # "GPUs" are things, and no product's name
+_PROSE_BEFORE = re.compile(r"\b[a-z]+ $")
 _COUNTED = re.compile(rf" (?:[A-Z][a-z]+s|[Pp]eople|Dead|Staff|More|New)\b|-[A-Za-z]|\s?[{HAN}]")
 _NUMBER_AFTER = re.compile(r" \d+(?:\.\d+)*(?![\w%]|,\d)")
 
@@ -70,11 +72,18 @@ def owns_number(text: str, start: int, end: int) -> bool:
         return False
     if joint == "-":
         return True
-    if word.lower() in FUNCTION_WORDS or word.endswith("day"):
+    if word.lower() in FUNCTION_WORDS or word.endswith("day") or _PLURAL_ACRONYM.fullmatch(word):
         return False
     if _COUNTED.match(text, end):
         return not word.istitle() and not word.isupper()
     return not (word.istitle() and is_ordinary(word))
+
+
+def is_capitalised_amid_prose(text: str, start: int) -> bool:
+    """Whether the word here has a capital that only a name would give it: "a merger with Three"."""
+    line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
+    follows_prose = _PROSE_BEFORE.search(text, max(0, start - 30), start)
+    return text[start].isupper() and bool(follows_prose) and not _is_title_case(line)
 
 
 def _latin(text: str) -> Iterator[Span]:

@@ -162,7 +162,10 @@ def _is_figure_of_speech(match: re.Match[str]) -> bool:
     if word == "zero" or match.string.startswith(("-factor", "-way"), match.end()):
         return True
     # "Big Four", "Seven Network"
-    return match.group().istitle() and names.owns_number(match.string, *match.span())
+    return match.group().istitle() and (
+        names.owns_number(match.string, *match.span())
+        or names.is_capitalised_amid_prose(match.string, match.start())
+    )
 
 
 def _in_chinese(text: str) -> Iterator[Quantity | Vague]:

@@ -65,6 +65,20 @@ def test_the_fair_sentence_passes_and_the_false_one_is_refused(source, fair, fal
     assert code in codes(source, false)
 
 
+@pytest.mark.parametrize(
+    ("source", "sentence"),
+    [
+        ("The bill passed by a vote of 499 in favour, 28 against.", "The vote was 499 to 28."),
+        ("Orbix has agreed to merge with Three this year.", "Orbix and Three will merge."),
+        ("Voss filed a No Ferry Immunity Act to end a shield.", "Ferry immunity would end."),
+        ("The regulator said that Orbix had lost some data.", "Orbix lost some data, it said."),
+        ("Keys can be read off LEDs 60 feet away.", "Keys can be read from 60 feet."),
+    ],
+)
+def test_words_that_only_look_like_a_number_or_a_negation_pass(source, sentence):
+    assert codes(source, sentence) == set()
+
+
 def test_a_quote_cannot_be_cut_short_of_its_negation():
     assert "changed_negation" in codes(FORUM, "Forumly plans to back down.", "plans to back down")
 

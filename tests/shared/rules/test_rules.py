@@ -146,6 +146,15 @@ def test_facts_are_rendered_at_their_places():
     assert (place.fact.value, place.fact.unit) == (14, "passengers")
 
 
+def test_a_number_that_opened_its_source_loses_its_capital_in_mid_sentence():
+    item = make_item("Six ferries are laid up")
+    evidence = evidence_of([item])
+    six = placeholders.of(evidence.facts_of(item)[0].id)
+    assert placeholders.fill(f"{six} of them: all {six} ships.", evidence.facts).text == (
+        "Six of them: all six ships."
+    )
+
+
 def test_a_missing_fact_is_a_visible_gap():
     assert placeholders.fill("It cost {{fgone}}.", {}).text == "It cost [?]."
 

@@ -45,7 +45,7 @@ async def last_told(database: Database, story_ids: Iterable[str]) -> dict[str, T
     for row in rows:
         story = BriefStory.model_validate(row["content"])
         claims = tuple(claim.text for claim in story.claims)
-        reported = Reported(date=row["date"], title=story.title, claims=claims)
+        reported = Reported(date=row["date"], title=story.title, claims=claims, watch=story.watch)
         told[row["survivor_id"]] = Told(row["edition_id"], reported)
     return told
 

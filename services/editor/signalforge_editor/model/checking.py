@@ -19,7 +19,6 @@ from signalforge_editor.model.outline import Outline
 from signalforge_shared.domain.drafts import Draft, DraftClaim, Fault
 from signalforge_shared.rendering import placeholders
 from signalforge_shared.rules import Evidence, claims, meaning
-from signalforge_shared.text import statements
 
 log = structlog.get_logger()
 
@@ -103,17 +102,18 @@ class Checker:
     def _prompt(self, sentences: Sequence[DraftClaim]) -> str:
         outline, items = Outline(self.evidence), self.evidence.items
         cited = dict.fromkeys(each.item_id for claim in sentences for each in claim.citations)
-        sources = [outline.opening(items[item_id]) for item_id in cited]
+        sources = {item_id: outline.opening(items[item_id]) for item_id in cited}
         lines = []
         for number, claim in enumerate(sentences, 1):
-            line = [str(number), fences.quoted(self._text(claim)), "from"]
+            rests_on = []
             passages = claims.passages(claim, self.evidence)
             for citation, passage in zip(claim.citations, passages, strict=True):
-                line.append(outline.handles.of(citation.item_id))
-                if passage != statements.headline(items[citation.item_id].title.raw).text:
-                    line.append(fences.quoted(passage))
-            lines.append(" ".join(line))
-        return f"{fences.block('sources', sources)}\n{fences.block('sentences', lines)}"
+                handle, quoted = outline.handles.of(citation.item_id), fences.quoted(passage)
+                is_shown = quoted in sources[citation.item_id]
+                rests_on.append(handle if is_shown else f"{handle} {quoted}")
+            text = fences.quoted(self._text(claim))
+            lines.append(f"{number} {text} from {' '.join(dict.fromkeys(rests_on))}")
+        return f"{fences.block('sources', sources.values())}\n{fences.block('sentences', lines)}"
 
     def _is_verbatim(self, claim: DraftClaim) -> bool:
         return meaning.is_verbatim(self._text(claim), claims.passages(claim, self.evidence))

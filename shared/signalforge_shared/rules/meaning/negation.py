@@ -11,7 +11,7 @@ from signalforge_shared.rules.meaning.comparison import (
     only_under,
     word_class,
 )
-from signalforge_shared.text import words
+from signalforge_shared.text import names, words
 
 _REACH = 3  # content words
 
@@ -63,7 +63,8 @@ def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
 
 def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     """Whether the sentence has words that the source has only where it denies something."""
-    if _UNTIL.search(compared.passage, negation.start()):
+    is_in_a_name = names.is_capitalised_amid_prose(compared.passage, negation.start())
+    if is_in_a_name or _UNTIL.search(compared.passage, negation.start()):
         return False
     restated = only_under(negation, _REACH) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))
