@@ -88,9 +88,7 @@ def paths(api: httpx.Client) -> Iterator[str]:
     )
     yield from (f"briefs/{date}{part}" for part in ("", "/editions", "/stories"))
     yield from (f"stories/{story['story_id']}", f"items/{story['headline']['item_id']}")
-    yield from (
-        f"why?url={story['headline']['url']}",
-    )
+    yield from (f"why?url={story['headline']['url']}",)
     name = max(story["title"].split(), key=len)
     searches = (
         "plant",

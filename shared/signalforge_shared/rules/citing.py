@@ -5,7 +5,6 @@ from signalforge_shared.domain.facts import Fact
 from signalforge_shared.rendering import placeholders
 from signalforge_shared.rules import claims
 from signalforge_shared.rules.evidence import Evidence
-from signalforge_shared.text import statements
 from signalforge_shared.untrusted import Untrusted
 
 
@@ -33,7 +32,7 @@ def with_facts_quoted(claim: DraftClaim, evidence: Evidence) -> DraftClaim:
 
 def _sentence_of(fact: Fact, evidence: Evidence) -> DraftCitation | None:
     item = evidence.items[fact.item_id]
-    for said in statements.in_wording(item.wording.raw):
-        if fact.span and said.start <= fact.span[0] < said.end:
-            return DraftCitation(item_id=item.id, version=item.version, quote=Untrusted(said.text))
-    return None
+    quote = evidence.reading(item).sentence_at(fact.span[0]) if fact.span else None
+    if not quote:
+        return None
+    return DraftCitation(item_id=item.id, version=item.version, quote=Untrusted(quote))

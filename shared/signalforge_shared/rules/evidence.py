@@ -72,6 +72,9 @@ class Reading:
         spans = [place, *touched]
         return self.wording[min(s.start for s in spans) : max(s.end for s in spans)]
 
+    def sentence_at(self, place: int) -> str | None:
+        return next((each.text for each in self._sentences if each.start <= place < each.end), None)
+
     @cached_property
     def vocabulary(self) -> naming.Vocabulary:
         return naming.Vocabulary(self.wording)

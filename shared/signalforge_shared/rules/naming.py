@@ -66,7 +66,11 @@ class Vocabulary:
             if titled and _singular(titled["name"].lower()) in self._names:
                 return True
         runs = (run for run in _RUN.finditer(sentence) if run.start() <= part.start < run.end())
-        longer = [run.group().removeprefix("The ") for run in runs]
+        # A run may begin with a word that only opens the sentence, as "After the United Nations" does.
+        longer = [
+            run.group()[word.start() :] for run in runs for word in _WORD.finditer(run.group())
+        ]
+        longer = [name for name in longer if part.text in name]
         shorter = [acronym for run in longer for acronym in _acronyms(run, whole=True)]
         return any(_has_phrase(self._text, acronym) for acronym in shorter) or any(
             countries.of(name) in self._countries for name in longer

@@ -74,6 +74,7 @@ _STILL_AHEAD = word_class(
 _ATTRIBUTES = word_class(
     r"suspect\w*|suspicion|charge[sd]|claim\w*|may|might|leak\w*", "[傳疑涉控稱]"
 )
+_DENIAL = word_class(r"den(?:y|ies|ied)|(?:dismiss|reject)(?:es|s|ed)", "否認|駁斥")
 
 _DOUBTS = (_POSSIBLE, _ALLEGED, _LEAVES_OPEN)
 
@@ -85,7 +86,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     sentence = compared.sentence
-    if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING):
+    if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING, _DENIAL):
         yield from _restated(_ALLEGED.finditer(compared.passage), compared, _RESTATED)
     if not _has_any(sentence, *_DOUBTS):
         doubts = (mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark))

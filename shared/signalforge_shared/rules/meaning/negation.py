@@ -13,7 +13,7 @@ from signalforge_shared.rules.meaning.comparison import (
 )
 from signalforge_shared.text import names, words
 
-_REACH = 3  # content words
+_REACH = 2  # content words
 
 _DENIES = (
     r"not(?! only| just| least| until)|\w+n['’]t(?! just| only)|no(?![.-]| (?:less|fewer|more) than)"

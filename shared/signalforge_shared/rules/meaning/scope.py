@@ -46,7 +46,7 @@ _PART = word_class(
 )
 _KEEPS_A_PART = word_class(
     r"some|certain|select\w*|few|handful|subset|parts?|partial\w*|partly|several|limited|only|small"
-    r"|number of|various|many|among|including|group|portion|\d+",
+    r"|number of|various|many|among|including|group|portion|\d+|two|three|four|five|six|seven|eight|nine|ten",
     "部[分份]|[些少某僅只]|特定|有的",
 )
 

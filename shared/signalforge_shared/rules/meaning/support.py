@@ -1,5 +1,6 @@
 """A sentence must be about what its quote is about, and add no clause of its own."""
 
+import re
 from collections.abc import Iterator
 
 from signalforge_shared.rules.meaning.comparison import Comparison, Problem, clauses, word_class
@@ -14,9 +15,10 @@ _ROOT = 5
 _CIRCUMSTANCE = word_class(
     r"after|because|following|amid|due to|citing|prompting|despite|thanks to|in response to"
 )
+_CAPITALISED = re.compile(r"\b[A-Z]\w*")
 _FEWEST_IN_A_CIRCUMSTANCE = 2
-_FEWEST_IN_A_CLAUSE = 4
-_FEWEST_IN_A_CHINESE_CLAUSE = 7  # pairs of characters
+_FEWEST_IN_A_CLAUSE = 6
+_FEWEST_IN_A_CHINESE_CLAUSE = 10  # pairs of characters
 _SHOWN = 60
 
 
@@ -36,7 +38,9 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         fewest = _FEWEST_IN_A_CIRCUMSTANCE if circumstance else _FEWEST_IN_A_CLAUSE
         if words.is_chinese(clause):
             fewest = _FEWEST_IN_A_CHINESE_CLAUSE
-        if len(own := _roots(added)) >= fewest and own.isdisjoint(known):
+        # A name in another form is for the rule on names to judge.
+        is_long = len(_roots(_CAPITALISED.sub("", added))) >= fewest
+        if is_long and _roots(added).isdisjoint(known):
             yield (
                 "unsupported",
                 f'Nothing in the source resembles "{added.strip()[:_SHOWN]}". Keep closer to its '
