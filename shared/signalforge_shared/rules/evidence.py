@@ -13,6 +13,8 @@ from signalforge_shared.text import boilerplate, dates, quantities, sentences, s
 from signalforge_shared.text.spans import Span
 from signalforge_shared.text.words import ALNUM
 
+_AFTER_A_NAME = r"\W|$|[為任的在於今昨也則並與和及已將說表指擔]"
+
 
 class Reading:
     """What some outside text vouches for: its quotes, words and dates."""
@@ -60,10 +62,15 @@ class Reading:
     def names(self, name: str) -> bool:
         """Whether a name is there in any of its forms, or is the publisher's."""
         if words.is_chinese(name):
-            return name in self.wording or name in self._publisher
+            return name in self.wording or name in self._publisher or self._has_shorter(name)
         plain = name.lower().replace(".", "")
         is_publisher = len(plain) > 2 and plain in self._publisher.replace(".", "")
         return is_publisher or self.spells(name) or self.vocabulary.has(name)
+
+    def _has_shorter(self, name: str) -> bool:
+        """A Chinese name of two characters is found together with the character after it."""
+        short = name[:-1]
+        return len(short) == 2 and bool(re.search(f"{short}(?:{_AFTER_A_NAME})", self.wording))
 
     def around(self, quote: str) -> str:
         """The whole sentences that a quote stands in, lest it be cut short of a "not" or a "may"."""

@@ -26,7 +26,12 @@ _PAIR = re.compile(
 _TWO = ("two", "兩")
 _BOTH = re.compile(r"(?i:\b(?:both|pair|duo|twin)\b)|雙方")
 _HAN = re.compile(f"[{HAN}]")
-_EVERYDAY_ACRONYMS = frozenset({"AI", "API", "CEO", "CFO", "CPU", "CTO", "GPU", "IPO", "PC", "TV"})
+# These are common nouns, which a source may have spelt out.
+_EVERYDAY_ACRONYMS = frozenset(
+    re.findall(
+        r"\w+", "AI API AR CEO CFO CPU CTO EV GDP GPS GPU ID IPO IT LLM OS PC RAM TV UI VPN VR"
+    )
+)
 
 
 def problems(filled: Filled, source: Reading, story: Reading | None = None) -> Iterator[Problem]:

@@ -34,7 +34,7 @@ _INTENDED = word_class(
     r"|set|about|prepar(?:es|ing)|threaten(?:s|ed|ing)?|scheduled|slated|poised|looking|tr(?:y|ies"
     r"|ying)|(?:vow|promis|pledg|agre)(?:e?s|ed)) to|propos(?:es?|ed|ing|al)|planned|draft|set for"
     r"|seek(?:s|ing)?|sought|urg(?:es?|ed|ing)|call(?:s|ed|ing)? (?:for|on)|demand(?:s|ed|ing)"
-    r"|at risk|upcoming|forthcoming",
+    r"|at risk of|upcoming|forthcoming",
     "將(?![軍領近])|擬|計[畫劃]|打算|預[計定]|提議|建議|草案|要求|呼籲|敦促",
 )
 # In a title, "Orbix to cut jobs" is the future.

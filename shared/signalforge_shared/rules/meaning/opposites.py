@@ -35,7 +35,10 @@ _SCALES = (
             "否決|駁回|推翻",
         ),
     ),
-    (word_class(r"wins?|won(?!['’])", "獲勝|勝訴|贏"), word_class(r"loses?|lost", "敗|輸給")),
+    (
+        word_class(r"wins?|won(?!['’])", "獲勝|勝訴|贏|[擊打]敗"),
+        word_class(r"loses?|lost", "[落戰慘惜]敗|敗[訴給北]|輸給"),
+    ),
     (word_class(r"convicted|found guilty", "有罪"), word_class(r"acquitted|cleared", "無罪")),
     (
         word_class(r"(?:re)?open(?:s|ed)?(?![- ]source)|resum(?:es|ed)", "開放|恢復"),

@@ -20,8 +20,8 @@ _WIDENINGS = (
     (
         word_class(_WHOLE, _WHOLE_IN_CHINESE),
         word_class(
-            rf"{_WHOLE}|all|each|any\w*|both|full\w*|complete|permanent|total\w*|none|100%|forever"
-            r"|for good|generally available",
+            rf"{_WHOLE}|all|each|any\w*|both|full\w*|complete|permanent|total\w*|none|forever"
+            r"|100(?:%| ?per ?cent)|for good|generally available",
             "所有|[全每各均皆都]|一律|永久|任何",
         ),
     ),

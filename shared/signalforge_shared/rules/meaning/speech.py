@@ -21,7 +21,8 @@ _NEAR_AFTER = 9  # words, as in "Mara Voss, the chief executive of Orbix, said"
 REPORTING = word_class(
     r"sa(?:ys?|id|ying)|t(?:ells?|old|elling)|according|per|wr(?:ites?|ote)|spoke\w*|speak\w*"
     r"|(?:report|claim|warn|confirm|admit|insist|add|explain|reveal|call|suggest|vow|predict|post"
-    r"|assert|contend|maintain|ask|tweet|express|comment|respond|recommend|show|find|think)"
+    r"|assert|contend|maintain|ask|tweet|express|comment|respond|recommend|show|find|think"
+    r"|learn|spot|obtain|discover|publish)"
     r"(?:s|\w?ed|\w?ing)?|(?:announc|declar|stat|argu|not|urg|accus|alleg|promis|pledg|describ"
     r"|acknowledg|believ|estimat|disclos|critici[sz]|advis)(?:es?|ed|ing|ements?)|den(?:y|ies|ied)"
     r"|found|reportedly",
