@@ -2,13 +2,17 @@
 BENCHMARK = $(BIN)/python -m signalforge_lab.benchmarks
 SEED ?= 0
 
-.PHONY: faults check-llama
+.PHONY: bench-relay faults check-llama
 
 bench-reader bench-stack bench-sweep bench-tuner: bench-%: setup
 	$(BENCHMARK).$*
 
 bench-intake bench-replay bench-tokens: bench-%: setup
 	$(BENCHMARK).$* $(CORPORA)
+
+# It waits for someone to answer each prompt in build/relay.
+bench-relay: setup
+	$(BENCHMARK).relay $(CORPORA)/weeks/tech-2023-06-12.jsonl build/relay
 
 faults: setup
 	$(BIN)/python -m signalforge_lab.faults 110 $(SEED)

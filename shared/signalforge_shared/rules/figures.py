@@ -34,6 +34,7 @@ _STEPS = {
     "size": re.compile(rf"(?:\bby |(?:{RISES.pattern}|{FALLS.pattern})[加少]? ?){_NEARLY}"),
 }
 _SHORTEST_GAP = len(", and ") + 1
+_SHORT_CLAUSE = 2  # terms
 _SENTENCE_END = re.compile(r"[.!?][\"”’]?\s|[。\n]")
 _AND = re.compile(r"\band\b|[、及與]")
 
@@ -102,7 +103,10 @@ def _rival(mine: Clause, theirs: list[Clause], fact: Fact, source: Reading) -> s
         if len(between) < _SHORTEST_GAP or _SENTENCE_END.search(between):
             continue
         its = _terms_beside(clause_around(source.wording, other.start, other.end))
-        if len(said & its - own) > 2 * len(said & own - its):
+        for_other, for_own = len(said & its - own), len(said & own - its)
+        # One word in common with a long clause may be chance.
+        is_telling = for_other > 1 or len(its - own) <= _SHORT_CLAUSE
+        if is_telling and for_other > 2 * for_own:
             return other.text
     return None
 

@@ -17,6 +17,8 @@ _RUN = re.compile(r"\b[A-Z][a-z]+(?:(?: (?:of|and|for|the|&))*[ -][A-Z][a-z]+)+"
 _CAMEL_PART = re.compile(r"[A-Z][a-z]{2,}(?=[A-Z\d])")
 _BEFORE_A_NAME = re.compile(r"(?: [A-Z][a-z]+)*? (?P<name>[A-Z]\w+)\b(?! [A-Z])")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;–—\"“‘(])[\s\"'”’]*$")
+# No list holds every word that these can make, such as "unpatched".
+_PREFIX = re.compile(r"^(?:un|non|re|pre|mis|over|under|anti|cyber)(?=[a-z]{5})")
 
 # A place and its people share a root: Europe and European, Italy and Italian, Japan and Japanese.
 _OF_A_PLACE = ("", "a", "e", "o", "y", "ia")
@@ -78,7 +80,8 @@ class Vocabulary:
 
 
 def _is_common(word: str) -> bool:
-    return word.istitle() and (word.lower() in _common_words() or words.is_ordinary(word))
+    forms = (word.lower(), _PREFIX.sub("", word.lower()))
+    return word.istitle() and (not _common_words().isdisjoint(forms) or words.is_ordinary(word))
 
 
 def _kin(word: str) -> set[str]:

@@ -72,6 +72,8 @@ def test_the_fair_sentence_passes_and_the_false_one_is_refused(source, fair, fal
         ("Orbix has agreed to merge with Three this year.", "Orbix and Three will merge."),
         ("Voss filed a No Ferry Immunity Act to end a shield.", "Ferry immunity would end."),
         ("The regulator said that Orbix had lost some data.", "Orbix lost some data, it said."),
+        ("Orbix will no longer be available in Veldmark.", "Orbix will leave Veldmark."),
+        ("Servers that lack the patch are at risk.", "Unpatched servers are at risk."),
         ("Keys can be read off LEDs 60 feet away.", "Keys can be read from 60 feet."),
     ],
 )

@@ -28,7 +28,8 @@ _NEGATIVE = word_class(
     rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble|illegal\w*"
     r"|\w+less|free|dis(?:put|miss|agree|abl|allow|continu)\w+|instead|rather than|short of|against"
     r"|(?:lack|ban|bar|block|stop|halt|prevent|avoid|reject|refus|fail|exclud|miss|scrap|cancel"
-    r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit)(?:e?s?|\w?ed|\w?ing|ure|al)"
+    r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit"
+    r"|leav|quit|exit|shut|clos|ceas|retir|abandon)(?:e?s?|\w?ed|\w?ing|ure|al)"
     r"|lost|absen\w+|zero(?!.day)|few|little|only|limited|intact|false\w*|wrong\w*",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
