@@ -3,7 +3,8 @@
     python -m signalforge_lab.benchmarks.relay WEEK.jsonl FOLDER
 
 A call appears there as `001.question.txt`. Answer it with `001.answer.json`, a list of
-`[tool, arguments]`. This measures the prompts with a model that has no API.
+`[tool, arguments]`, moved into place when it is whole. This measures the prompts with a model that
+has no API. Start each run in a new folder.
 """
 
 import itertools
