@@ -15,7 +15,11 @@ from huggingface_hub import snapshot_download
 
 from checks.test_installing import free_port
 from signalforge.servers import downloads
+from signalforge_agent.model import Model
+from signalforge_agent.spending import Tally
+from signalforge_agent.turns import Prompt, Question, Result, Results, Tool
 from signalforge_lab.stand_ins import news
+from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.folders import cache_dir
 from tests.cli.test_running import wait_for
 from tests.support.pipeline import WORDS_ONLY
@@ -112,16 +116,30 @@ def llama(tmp_path_factory):
             process.terminate()
 
 
-@pytest.mark.timeout(3600)
 @pytest.mark.parametrize("provider", ["openai", "anthropic"])
-def test_a_poor_model_leaves_a_consistent_ledger_and_a_valid_brief(llama, home, provider):
-    model = f'model = "smol"\nprovider = "{provider}"\nbase_url = "{llama}"\ncontext_tokens = 8192'
+async def test_a_streamed_tool_call_is_read_and_can_be_answered(llama, provider):
+    """This model makes a call only if it is given one to copy."""
+    settings = ModelSettings(model="smol", provider=provider, base_url=llama, max_tokens=64)
+    tools = [Tool("report_ready", "Report.", {"type": "object", "properties": {}})]
+    example = '<tool_call>{"name": "report_ready", "arguments": {}}</tool_call>'
+    turns, tally = [Prompt(f"Repeat: {example}")], Tally()
+    async with Model(settings) as model:
+        answer = await model.call(Question("Repeat exactly.", tools, turns), tally)
+        assert (answer.calls[0].name, answer.calls[0].arguments) == ("report_ready", {})
+        results = Results(tuple(Result(call.id, "Noted.") for call in answer.calls))
+        await model.call(Question("Repeat exactly.", tools, [*turns, answer, results]), tally)
+    assert 0 < tally.calls[0].sent < tally.calls[1].sent
+
+
+@pytest.mark.timeout(3600)
+def test_a_poor_model_leaves_a_consistent_ledger_and_a_valid_brief(llama, home):
+    model = f'model = "smol"\nprovider = "openai"\nbase_url = "{llama}"\ncontext_tokens = 8192'
     home.configure(f"{WORDS_ONLY}[[models]]\n{model}\nmax_tokens = 64\ntimeout_seconds = 900")
-    print(home.output("replay", home.write_lines("day.jsonl", news.days(1, 2)), "--lineage", "day"))
+    print(home.output("replay", home.write_lines("day.jsonl", news.days(1, 3)), "--lineage", "day"))
     decisions, (brief,) = home.export("decisions", "day"), home.export("briefs", "day")
     print(brief["degraded"])
     placed = sorted(each["item_id"] for each in decisions if each["story_id"])
-    assert len(decisions) == 2 and brief["stories"]
+    assert len(decisions) == 3 and brief["stories"]
     assert placed == sorted(each["item_id"] for each in home.export("ledger", "day"))
     spend = json.loads(home.output("status", "--json", "--lineage", "day"))["spend"]
     print(spend)
