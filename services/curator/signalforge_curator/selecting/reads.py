@@ -36,8 +36,18 @@ def choose(
     weights: ReadWeights | None,
 ) -> list[Read]:
     """The best first. Without `weights`, only what the user has said can recommend an item."""
-    taken = {*audience.unwanted, *audience.told, *(s.story_id for s in ranked if s.has_a_place)}
-    open_to_us = [e for e in arrivals if e.story_id not in taken and _may_be_read(e, known)]
+    placed = [story for story in ranked if story.has_a_place]
+    told = {*audience.told, *(story.story_id for story in placed)}
+    listed = {
+        i.id for story in placed for each in story.developments for i in each.development.reports
+    }
+    open_to_us = [
+        each
+        for each in arrivals
+        if each.story_id not in audience.unwanted
+        and each.item.id not in listed
+        and _may_be_read(each, known, is_told=each.story_id in told)
+    ]
     profiles = [known.profile(each.item.id) for each in open_to_us]
     rarities = taste.rarity_of_publishers(known.index, profiles)
     scored = []
@@ -64,11 +74,13 @@ def as_read(item: Item) -> Read:
     )
 
 
-def _may_be_read(arrival: Arrival, known: Known) -> bool:
+def _may_be_read(arrival: Arrival, known: Known, *, is_told: bool) -> bool:
+    """Of a story that a brief tells, an essay may be a read, but never one more report."""
     item = arrival.item
     if arrival.missed or item.series or not item.url or item.id not in known.row_of:
         return False
-    return appraisal.kind_of(known.profile(item.id).appraisal) not in _NOTHING_TO_READ
+    kind = appraisal.kind_of(known.profile(item.id).appraisal)
+    return kind == Kind.COMMENT if is_told else kind not in _NOTHING_TO_READ
 
 
 def _varied(best_first: Sequence[Arrival]) -> list[Arrival]:
