@@ -34,6 +34,7 @@ _STEPS = {
     "size": re.compile(rf"(?:\bby |(?:{RISES.pattern}|{FALLS.pattern})[加少]? ?){_NEARLY}"),
 }
 _SHORTEST_GAP = len(", and ") + 1
+_SHORT_CLAUSE = 2  # terms
 _SENTENCE_END = re.compile(r"[.!?][\"”’]?\s|[。\n]")
 _AND = re.compile(r"\band\b|[、及與]")
 
@@ -95,12 +96,17 @@ def _rival(mine: Clause, theirs: list[Clause], fact: Fact, source: Reading) -> s
     for other in source.quantities:
         if other.value == fact.value or not _is_like(other.unit, fact.unit):
             continue
+        if other.text in _beside(mine):  # in "a vote of 499 to 28", the words go with both
+            continue
         between = source.wording[min(fact.span[1], other.end) : max(fact.span[0], other.start)]
         # The numbers of a list or a range have their words in common.
         if len(between) < _SHORTEST_GAP or _SENTENCE_END.search(between):
             continue
         its = _terms_beside(clause_around(source.wording, other.start, other.end))
-        if len(said & its - own) > 2 * len(said & own - its):
+        for_other, for_own = len(said & its - own), len(said & own - its)
+        # One word in common with a long clause may be chance.
+        is_telling = for_other > 1 or len(its - own) <= _SHORT_CLAUSE
+        if is_telling and for_other > 2 * for_own:
             return other.text
     return None
 
@@ -110,10 +116,13 @@ def _is_like(unit: str, other: str) -> bool:
     return unit == other or ("" in (unit, other) and (unit or other).islower())
 
 
-def _terms_beside(clause: Clause) -> frozenset[str]:
+def _beside(clause: Clause) -> str:
     before, after = clause
-    near = words.terms(f"{_AND.split(before)[-1]} {_AND.split(after)[0]}")
-    return frozenset(term for term in near if not term.isdecimal())
+    return f"{_AND.split(before)[-1]} {_AND.split(after)[0]}"
+
+
+def _terms_beside(clause: Clause) -> frozenset[str]:
+    return frozenset(term for term in words.terms(_beside(clause)) if not term.isdecimal())
 
 
 def _bound(text: str, start: int) -> int:

@@ -17,6 +17,8 @@ _RUN = re.compile(r"\b[A-Z][a-z]+(?:(?: (?:of|and|for|the|&))*[ -][A-Z][a-z]+)+"
 _CAMEL_PART = re.compile(r"[A-Z][a-z]{2,}(?=[A-Z\d])")
 _BEFORE_A_NAME = re.compile(r"(?: [A-Z][a-z]+)*? (?P<name>[A-Z]\w+)\b(?! [A-Z])")
 _OPENS_SENTENCE = re.compile(r"(?:^|[.!?:;–—\"“‘(])[\s\"'”’]*$")
+# No list holds every word that these can make, such as "unpatched".
+_PREFIX = re.compile(r"^(?:un|non|re|pre|mis|over|under|anti|cyber)(?=[a-z]{5})")
 
 # A place and its people share a root: Europe and European, Italy and Italian, Japan and Japanese.
 _OF_A_PLACE = ("", "a", "e", "o", "y", "ia")
@@ -66,7 +68,11 @@ class Vocabulary:
             if titled and _singular(titled["name"].lower()) in self._names:
                 return True
         runs = (run for run in _RUN.finditer(sentence) if run.start() <= part.start < run.end())
-        longer = [run.group().removeprefix("The ") for run in runs]
+        # A run may begin with a word that only opens the sentence, as "After the United Nations" does.
+        longer = [
+            run.group()[word.start() :] for run in runs for word in _WORD.finditer(run.group())
+        ]
+        longer = [name for name in longer if part.text in name]
         shorter = [acronym for run in longer for acronym in _acronyms(run, whole=True)]
         return any(_has_phrase(self._text, acronym) for acronym in shorter) or any(
             countries.of(name) in self._countries for name in longer
@@ -74,7 +80,8 @@ class Vocabulary:
 
 
 def _is_common(word: str) -> bool:
-    return word.istitle() and (word.lower() in _common_words() or words.is_ordinary(word))
+    forms = (word.lower(), _PREFIX.sub("", word.lower()))
+    return word.istitle() and (not _common_words().isdisjoint(forms) or words.is_ordinary(word))
 
 
 def _kin(word: str) -> set[str]:

@@ -34,7 +34,7 @@ _INTENDED = word_class(
     r"|set|about|prepar(?:es|ing)|threaten(?:s|ed|ing)?|scheduled|slated|poised|looking|tr(?:y|ies"
     r"|ying)|(?:vow|promis|pledg|agre)(?:e?s|ed)) to|propos(?:es?|ed|ing|al)|planned|draft|set for"
     r"|seek(?:s|ing)?|sought|urg(?:es?|ed|ing)|call(?:s|ed|ing)? (?:for|on)|demand(?:s|ed|ing)"
-    r"|at risk|upcoming|forthcoming",
+    r"|at risk of|upcoming|forthcoming",
     "將(?![軍領近])|擬|計[畫劃]|打算|預[計定]|提議|建議|草案|要求|呼籲|敦促",
 )
 # In a title, "Orbix to cut jobs" is the future.
@@ -74,6 +74,7 @@ _STILL_AHEAD = word_class(
 _ATTRIBUTES = word_class(
     r"suspect\w*|suspicion|charge[sd]|claim\w*|may|might|leak\w*", "[傳疑涉控稱]"
 )
+_DENIAL = word_class(r"den(?:y|ies|ied)|(?:dismiss|reject)(?:es|s|ed)", "否認|駁斥")
 
 _DOUBTS = (_POSSIBLE, _ALLEGED, _LEAVES_OPEN)
 
@@ -85,7 +86,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     sentence = compared.sentence
-    if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING):
+    if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING, _DENIAL):
         yield from _restated(_ALLEGED.finditer(compared.passage), compared, _RESTATED)
     if not _has_any(sentence, *_DOUBTS):
         doubts = (mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark))

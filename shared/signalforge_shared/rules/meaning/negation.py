@@ -11,9 +11,9 @@ from signalforge_shared.rules.meaning.comparison import (
     only_under,
     word_class,
 )
-from signalforge_shared.text import words
+from signalforge_shared.text import names, words
 
-_REACH = 3  # content words
+_REACH = 2  # content words
 
 _DENIES = (
     r"not(?! only| just| least| until)|\w+n['’]t(?! just| only)|no(?![.-]| (?:less|fewer|more) than)"
@@ -28,7 +28,8 @@ _NEGATIVE = word_class(
     rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble|illegal\w*"
     r"|\w+less|free|dis(?:put|miss|agree|abl|allow|continu)\w+|instead|rather than|short of|against"
     r"|(?:lack|ban|bar|block|stop|halt|prevent|avoid|reject|refus|fail|exclud|miss|scrap|cancel"
-    r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit)(?:e?s?|\w?ed|\w?ing|ure|al)"
+    r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit"
+    r"|leav|quit|exit|shut|clos|ceas|retir|abandon)(?:e?s?|\w?ed|\w?ing|ure|al)"
     r"|lost|absen\w+|zero(?!.day)|few|little|only|limited|intact|false\w*|wrong\w*",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
@@ -63,7 +64,8 @@ def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
 
 def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     """Whether the sentence has words that the source has only where it denies something."""
-    if _UNTIL.search(compared.passage, negation.start()):
+    is_in_a_name = names.is_capitalised_amid_prose(compared.passage, negation.start())
+    if is_in_a_name or _UNTIL.search(compared.passage, negation.start()):
         return False
     restated = only_under(negation, _REACH) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))

@@ -20,8 +20,8 @@ _WIDENINGS = (
     (
         word_class(_WHOLE, _WHOLE_IN_CHINESE),
         word_class(
-            rf"{_WHOLE}|all|each|any\w*|both|full\w*|complete|permanent|total\w*|none|100%|forever"
-            r"|for good|generally available",
+            rf"{_WHOLE}|all|each|any\w*|both|full\w*|complete|permanent|total\w*|none|forever"
+            r"|100(?:%| ?per ?cent)|for good|generally available",
             "所有|[全每各均皆都]|一律|永久|任何",
         ),
     ),
@@ -46,7 +46,7 @@ _PART = word_class(
 )
 _KEEPS_A_PART = word_class(
     r"some|certain|select\w*|few|handful|subset|parts?|partial\w*|partly|several|limited|only|small"
-    r"|number of|various|many|among|including|group|portion|\d+",
+    r"|number of|various|many|among|including|group|portion|\d+|two|three|four|five|six|seven|eight|nine|ten",
     "部[分份]|[些少某僅只]|特定|有的",
 )
 
