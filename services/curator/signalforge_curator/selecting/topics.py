@@ -41,7 +41,7 @@ def nearness(index: Index, topic: Vector) -> dict[str, float]:
         examples = items[best[cosines[best] >= _CLEAR_EXAMPLE]]
         pull = _PULL_OF_EXAMPLES * examples.sum(axis=0) / (len(examples) + _FEW_EXAMPLES)
         cosines = items @ _unit(wanted + pull)
-    own = np.clip((cosines - _UNRELATED) / (_SURE - _UNRELATED), 0, 1)
+    own = np.clip((cosines - _UNRELATED) / (_SURE - _UNRELATED), 0, 1).astype(np.float32)
     sureness = np.minimum(own + _of_publishers(index, own), 1)
     by_row = zip(index.profiles, sureness.tolist(), strict=True)
     return {profile.item_id: each for profile, each in by_row if each > 0}
@@ -52,9 +52,8 @@ def _of_publishers(index: Index, sureness: Floats) -> Floats:
     publisher that mostly writes of the topic is probably doing so again."""
     _, publishers = np.unique([each.publisher for each in index.profiles], return_inverse=True)
     shares = np.bincount(publishers, sureness) / (np.bincount(publishers) + _FEW_EXAMPLES)
-    of_each: Floats = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)[
-        publishers
-    ]
+    devotion = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)
+    of_each: Floats = devotion[publishers].astype(np.float32)
     return _FOR_A_SPECIALIST * of_each
 
 
