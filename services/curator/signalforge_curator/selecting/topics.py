@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from signalforge_curator.learned.network import Matrix
 from signalforge_curator.matching.index import Floats, Index
 from signalforge_curator.understanding.encoder import Vector
 from signalforge_shared.config.settings import Interest
@@ -47,12 +48,12 @@ def nearness(index: Index, topic: Vector) -> dict[str, float]:
     return {profile.item_id: each for profile, each in by_row if each > 0}
 
 
-def _of_publishers(index: Index, sureness: Floats) -> Floats:
+def _of_publishers(index: Index, sureness: Matrix) -> Matrix:
     """An embedding hangs on names, so it misses the topic in a headline about some product. But a
     publisher that mostly writes of the topic is probably doing so again."""
     _, publishers = np.unique([each.publisher for each in index.profiles], return_inverse=True)
     shares = np.bincount(publishers, sureness) / (np.bincount(publishers) + _FEW_EXAMPLES)
-    of_each: Floats = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)[
+    of_each: Matrix = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)[
         publishers
     ]
     return _FOR_A_SPECIALIST * of_each
