@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from signalforge_curator.learned.network import Matrix
 from signalforge_curator.matching.index import Floats, Index
 from signalforge_curator.understanding.encoder import Vector
 from signalforge_shared.config.settings import Interest
@@ -42,20 +41,19 @@ def nearness(index: Index, topic: Vector) -> dict[str, float]:
         examples = items[best[cosines[best] >= _CLEAR_EXAMPLE]]
         pull = _PULL_OF_EXAMPLES * examples.sum(axis=0) / (len(examples) + _FEW_EXAMPLES)
         cosines = items @ _unit(wanted + pull)
-    own = np.clip((cosines - _UNRELATED) / (_SURE - _UNRELATED), 0, 1)
+    own = np.clip((cosines - _UNRELATED) / (_SURE - _UNRELATED), 0, 1).astype(np.float32)
     sureness = np.minimum(own + _of_publishers(index, own), 1)
     by_row = zip(index.profiles, sureness.tolist(), strict=True)
     return {profile.item_id: each for profile, each in by_row if each > 0}
 
 
-def _of_publishers(index: Index, sureness: Matrix) -> Matrix:
+def _of_publishers(index: Index, sureness: Floats) -> Floats:
     """An embedding hangs on names, so it misses the topic in a headline about some product. But a
     publisher that mostly writes of the topic is probably doing so again."""
     _, publishers = np.unique([each.publisher for each in index.profiles], return_inverse=True)
     shares = np.bincount(publishers, sureness) / (np.bincount(publishers) + _FEW_EXAMPLES)
-    of_each: Matrix = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)[
-        publishers
-    ]
+    devotion = np.clip((shares - _GENERALIST) / (_SPECIALIST - _GENERALIST), 0, 1)
+    of_each: Floats = devotion[publishers].astype(np.float32)
     return _FOR_A_SPECIALIST * of_each
 
 
