@@ -1,8 +1,10 @@
 """Whether an item is in English, which decides the models that read it."""
 
 import re
+from functools import cache
 
 from signalforge_curator.understanding import appraisers, passages
+from signalforge_curator.understanding.encoder import Tokenizer
 from signalforge_shared.domain.items import Item
 
 _OPENING = 300  # characters
@@ -31,7 +33,13 @@ def is_english(item: Item) -> bool:
     if not is_latin(item):
         return False
     plain = _PLAIN_WORD.findall(passages.to_embed(item)[:_OPENING])
-    (pieces,) = appraisers.tokenizer(longest=_OPENING).ids([" ".join(plain)])
+    (pieces,) = _vocabulary().ids([" ".join(plain)])
     declared = not (item.lang or "en").lower().startswith("en")
     limit = _PIECES_IF_DECLARED if declared else _PIECES_IF_UNDECLARED
     return len(pieces) / (len(plain) + _MARKS) <= limit
+
+
+@cache
+def _vocabulary() -> Tokenizer:
+    """Every item passes through it, so it stays loaded while the models come and go."""
+    return appraisers.tokenizer(longest=_OPENING)
