@@ -21,3 +21,7 @@ faults: setup
 check-llama: setup
 	$(BIN)/uv pip install --quiet --python $(BIN)/python --no-deps gguf==0.19.0
 	$(BIN)/pytest -s checks/optional/llama.py
+
+# It runs the released code, so it needs the repository's history.
+check-upgrade: setup
+	$(BIN)/pytest checks/optional/upgrading.py

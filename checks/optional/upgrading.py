@@ -23,7 +23,7 @@ QUAKE = {
 def test_the_releases_home_and_backup_open_whole_and_go_on_to_a_new_brief(home, server, tmp_path):
     code, backup = tmp_path / "release", tmp_path / "backup.zip"
     code.mkdir()
-    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[1])
+    archive = subprocess.check_output(["git", "archive", RELEASE], cwd=Path(__file__).parents[2])
     subprocess.run(["tar", "-x"], input=archive, cwd=code, check=True)
     folders = [code / "cli", code / "lab", code / "shared", *code.glob("services/*")]
     released = TrialHome(home.path, {"PYTHONPATH": ":".join(map(str, folders))})
