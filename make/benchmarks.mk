@@ -25,3 +25,7 @@ check-llama: setup
 # It runs the released code, so it needs the repository's history.
 check-upgrade: setup
 	$(BIN)/pytest checks/optional/upgrading.py
+
+# Each trial of a ready-made tuning spec is a replay through the real services.
+check-ready-made: setup
+	$(BIN)/pytest -n 2 checks/optional/ready_made.py

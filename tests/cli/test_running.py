@@ -44,7 +44,8 @@ def test_run_prints_a_brief_and_names_a_failing_source(home, server):
     first = home.call("run")
     assert first.returncode == 0, first.stderr
     assert FERRY["title"] in first.stdout and FERRY["link"] in first.stdout
-    assert "/gone" in first.stdout and "404" in first.stderr
+    assert "A source could not be read" in first.stdout and "/gone" not in first.stdout
+    assert "/gone" in first.stderr and "404" in first.stderr
     second = home.call("run")
     assert (second.stdout, "Nothing is new" in second.stderr) == (first.stdout, True)
 

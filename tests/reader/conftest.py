@@ -51,7 +51,7 @@ def busy_days():
     ]
 
 
-@pytest.fixture(scope="package")
+@pytest.fixture(scope="session")
 def served(tmp_path_factory):
     """A running stack with the demo, a lineage `odd` with markup and Chinese, and one that is `busy`."""
     home = TrialHome(tmp_path_factory.mktemp("reader"))

@@ -30,7 +30,11 @@ def locate(name: str) -> tuple[Path, Path]:
 def find(name: str, *choices: str) -> Path:
     """The first of these files that the model has."""
     from huggingface_hub import hf_hub_download, try_to_load_from_cache
-    from huggingface_hub.errors import RemoteEntryNotFoundError
+    from huggingface_hub.errors import (
+        HfHubHTTPError,
+        LocalEntryNotFoundError,
+        RemoteEntryNotFoundError,
+    )
 
     if (folder := Path(name).expanduser()).is_dir():
         for file in choices:
@@ -46,6 +50,11 @@ def find(name: str, *choices: str) -> Path:
             return Path(hf_hub_download(name, file, cache_dir=cache))
         except RemoteEntryNotFoundError:
             continue
+        except LocalEntryNotFoundError as error:
+            # A mirror's 404 lacks the hub's own header, and so is reported as a failure to connect.
+            cause = error.__cause__
+            if not isinstance(cause, HfHubHTTPError) or cause.response.status_code != 404:
+                raise
     raise FileNotFoundError(f"{name} has none of {', '.join(choices)}")
 
 
