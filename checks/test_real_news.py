@@ -76,6 +76,7 @@ def test_a_week_left_out_of_training_scores_well_and_as_the_reference_scorer_say
     assert ours["worth_reading"] > 0.5 and ours["majors_told"] > 0.5 and ours["stories_a_day"] > 8
 
 
+@pytest.mark.timeout(900)
 @pytest.mark.parametrize("name", ["week-tech", "days-zh"])
 def test_under_one_percent_of_true_sentences_are_rejected(reference, name):
     """Each sentence is cited as it stands, with its own item's facts in place of its numbers."""

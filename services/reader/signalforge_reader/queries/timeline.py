@@ -144,10 +144,22 @@ def _verdict(
 def _developments(
     story_id: str, entries: Sequence[Entry], told: Sequence[Told]
 ) -> defaultdict[datetime.date, list[Development]]:
+    tellings = _first_tellings(entries, told)
+    headlining = {said.item_id: development for development, (_, said, _) in tellings.items()}
+    listed_under = {
+        source.item_id: headlining[card.headline.item_id]
+        for _, _, card in reversed(told)
+        if card.headline.item_id in headlining
+        for source in card.sources
+    }
     members = defaultdict(list)
     for entry in entries:
-        members[entry.development_id].append(entry)
-    tellings = _first_tellings(entries, told)
+        # The public sees no untold development, so a source of one stays with the card that lists it.
+        is_shown = entry.change or entry.development_id in tellings
+        own_id = entry.development_id
+        members[own_id if is_shown else listed_under.get(entry.source.item_id, own_id)].append(
+            entry
+        )
     by_date = defaultdict(list)
     for development_id, own in members.items():
         changed = (e for e in reversed(own) if e.change and e.change.change_type != _NO_CHANGE)
