@@ -26,8 +26,13 @@ class Model:
         self.settings = settings
         self._key = os.environ.get(settings.api_key_env or "", "").strip()
         if not self._key and not settings.base_url:
-            raise UnavailableError(f"{settings.api_key_env} is not set")
-        self._provider = providers.connect(settings, self._key)
+            raise UnavailableError(f"{settings.api_key_env} is not set{_other_maker(settings)}")
+        try:
+            self._provider = providers.connect(settings, self._key)
+        except OSError as error:  # which the chain would take for an outage of the database
+            raise UnavailableError(
+                f"its connection cannot be set up ({error.strerror or error}): check SSL_CERT_FILE"
+            ) from error
 
     async def __aenter__(self) -> Self:
         return self
@@ -86,6 +91,12 @@ class Model:
             if progress.began or outcome != "broke_off":
                 usage = _usage(question, progress, whole=outcome not in ("broke_off", "timed_out"))
                 await meter.record(self.settings, usage, outcome)
+
+
+def _other_maker(settings: ModelSettings) -> str:
+    """A hint, since `provider` is easily left out."""
+    is_misplaced = settings.provider == "anthropic" and "claude" not in settings.model
+    return ', and a model of OpenAI\'s needs provider = "openai"' if is_misplaced else ""
 
 
 def _usage(question: Question, progress: Progress, *, whole: bool) -> Usage:

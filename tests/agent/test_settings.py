@@ -3,7 +3,10 @@
 import pytest
 
 from signalforge_agent import pricing
+from signalforge_agent.failures import UnavailableError
+from signalforge_agent.model import Model
 from signalforge_agent.providers import addresses
+from signalforge_lab.stand_ins.loopback import Loopback
 from signalforge_shared.config.models import ModelSettings
 from signalforge_shared.config.settings import Settings
 
@@ -62,3 +65,16 @@ def test_only_a_budget_that_was_set_is_said_to_miss_a_model():
     assert pricing.beyond_budget(Settings(models=models, judges={"daily_budget_usd": 5})) == [
         "qwen"
     ]
+
+
+def test_a_model_of_another_maker_is_told_to_name_its_provider():
+    with pytest.raises(UnavailableError, match='needs provider = "openai"'):
+        Model(ModelSettings(model="gpt-9"))
+
+
+# The SDK's half-made client complains as it is collected.
+@pytest.mark.filterwarnings("ignore::pytest.PytestUnraisableExceptionWarning")
+def test_a_missing_certificate_file_is_the_models_failure_and_no_outage(monkeypatch, tmp_path):
+    monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "missing.pem"))
+    with Loopback() as server, pytest.raises(UnavailableError, match="SSL_CERT_FILE"):
+        Model(ModelSettings(model="small", base_url=server.url))

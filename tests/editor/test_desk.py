@@ -83,3 +83,19 @@ async def test_only_the_faulted_sentence_is_sent_again(outline):
     kept, revised = desk.accepted.stories[0].claims
     assert kept.text.raw == "A ferry hit the pier."
     assert [each.quote for each in revised.citations] == [FERRY.title, FERRY.text]
+
+
+async def test_a_must_know_story_goes_first_wherever_it_was_put(outline):
+    written, desk = brief(outline), Desk(outline)
+    await desk.submit_brief(written.model_copy(update={"stories": written.stories[::-1]}))
+    assert [story.story_id for story in desk.accepted.stories] == ["s0", "s1"]
+
+
+async def test_an_editor_is_reminded_once_of_a_story_that_the_reader_asked_for():
+    outline = Outline(evidence_of([FERRY], [FARES], asked_for=True))
+    outline.whole(2)
+    written, desk = brief(outline), Desk(outline)
+    shorter = written.model_copy(update={"stories": written.stories[:1]})
+    with pytest.raises(RefusedError, match="The reader asked for s1"):
+        await desk.submit_brief(shorter)
+    assert await desk.submit_brief(shorter) == "Accepted."

@@ -7,7 +7,7 @@ from signalforge_shared.rules import Evidence
 from tests.support.items import NOON
 
 
-def evidence_of(*stories, types=None, last_reported=None):
+def evidence_of(*stories, types=None, last_reported=None, asked_for=False):
     """Each story is a list of items. They are s0, s1, … and the first three are must-know."""
     items = [item for story in stories for item in story]
     told = []
@@ -37,6 +37,7 @@ def evidence_of(*stories, types=None, last_reported=None):
                 item_ids=[item.id for item in own],
                 changes=[entry],
                 last_reported=last_reported,
+                asked_for=asked_for,
             )
         )
     cut = [fact for item in items for fact in facts.of(item)]

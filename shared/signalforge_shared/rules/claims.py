@@ -9,6 +9,7 @@ from signalforge_shared.rendering import placeholders
 from signalforge_shared.rendering.placeholders import Filled
 from signalforge_shared.rules import figures, meaning, prose
 from signalforge_shared.rules.evidence import Evidence, Reading
+from signalforge_shared.rules.meaning.comparison import Problem
 from signalforge_shared.text import sentences, statements
 
 LONGEST_TEXT = 600
@@ -63,7 +64,7 @@ def passages(claim: DraftClaim, evidence: Evidence) -> list[str]:
 
 def _citation_problems(
     citation: DraftCitation, story_ids: list[str], evidence: Evidence
-) -> Iterator[tuple[str, prose.Problem]]:
+) -> Iterator[tuple[str, Problem]]:
     item = evidence.items.get(citation.item_id)
     if item is None:
         yield "item_id", ("unknown_source", "No item has this id. Cite one of the story's items.")
@@ -75,7 +76,7 @@ def _citation_problems(
         yield "quote", problem
 
 
-def _quote_problem(quote: str, item: Item, evidence: Evidence) -> prose.Problem | None:
+def _quote_problem(quote: str, item: Item, evidence: Evidence) -> Problem | None:
     source = evidence.reading(item)
     if len(quote) > LONGEST_QUOTE:
         return "structure", f"Quote at most {LONGEST_QUOTE} characters."
@@ -91,7 +92,7 @@ def _quote_problem(quote: str, item: Item, evidence: Evidence) -> prose.Problem 
 
 def _text_problems(
     claim: DraftClaim, story_ids: list[str], evidence: Evidence
-) -> Iterator[prose.Problem]:
+) -> Iterator[Problem]:
     template = claim.text.raw
     filled = placeholders.fill(template, evidence.facts)
     if not filled.text.strip() or "\n" in template or len(filled.text) > LONGEST_TEXT:
@@ -113,9 +114,7 @@ def _text_problems(
     yield from meaning.problems(filled.text, passages(claim, evidence), source.wording)
 
 
-def _fact_problems(
-    claim: DraftClaim, filled: Filled, evidence: Evidence
-) -> Iterator[prose.Problem]:
+def _fact_problems(claim: DraftClaim, filled: Filled, evidence: Evidence) -> Iterator[Problem]:
     cited = {(citation.item_id, citation.version) for citation in claim.citations}
     for place in filled.facts:
         fact, written = place.fact, placeholders.of(place.fact_id)

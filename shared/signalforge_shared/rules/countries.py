@@ -12,9 +12,13 @@ Country = tuple[str, ...]
 
 def named_in(text: str) -> dict[Country, str]:
     """Each country that a text names, and the name that it uses."""
-    undotted = re.sub(r"(?<=\b[A-Z])\.", "", text)  # "U.S." is "US"
-    names = (match["latin"] or match["chinese"] for match in _any_name().finditer(undotted))
+    names = (match["latin"] or match["chinese"] for match in _any_name().finditer(undotted(text)))
     return {_by_name()[name]: name for name in names}
+
+
+def undotted(text: str) -> str:
+    """ "U.S." is "US"."""
+    return re.sub(r"(?<=\b[A-Z])\.", "", text)
 
 
 def of(name: str) -> Country | None:

@@ -11,6 +11,7 @@ from signalforge_shared.rendering.placeholders import Filled
 from signalforge_shared.rules import claims, prose
 from signalforge_shared.rules.evidence import Evidence
 from signalforge_shared.rules.meaning import speech
+from signalforge_shared.rules.meaning.comparison import Problem
 
 MOST_STORIES = USUAL_STORIES
 MOST_MUST_KNOW = 5
@@ -69,7 +70,7 @@ def _outline_problems(draft: Draft, evidence: Evidence) -> Iterator[tuple[str, s
         yield "lead", f"Write a lead of 1 to {LONGEST_LEAD} sentences."
 
 
-def _story_problem(story_id: str, told: set[str], evidence: Evidence) -> prose.Problem | None:
+def _story_problem(story_id: str, told: set[str], evidence: Evidence) -> Problem | None:
     if story_id not in evidence.stories:
         return "unknown_story", "This story is not in the materials. Remove it."
     if story_id in told:
@@ -102,7 +103,7 @@ def _story_faults(story: DraftStory, field: str, evidence: Evidence) -> Iterator
             yield Fault(field=f"{field}.{part}", code=code, message=message)
 
 
-def _analysis_problems(text: str, story_id: str, evidence: Evidence) -> Iterator[prose.Problem]:
+def _analysis_problems(text: str, story_id: str, evidence: Evidence) -> Iterator[Problem]:
     if "\n" in text or len(text) > LONGEST_ANALYSIS:
         yield "structure", f"Write one paragraph of at most {LONGEST_ANALYSIS} characters."
     elif "{{" in text:

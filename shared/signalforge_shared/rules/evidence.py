@@ -14,6 +14,8 @@ from signalforge_shared.text.spans import Span
 from signalforge_shared.text.words import ALNUM
 
 _AFTER_A_NAME = r"\W|$|[為任的在於今昨也則並與和及已將說表指擔]"
+_WORD = re.compile(f"{ALNUM}+")
+_WORDS_OF_AN_OUTLET = 4
 
 
 class Reading:
@@ -63,9 +65,21 @@ class Reading:
         """Whether a name is there in any of its forms, or is the publisher's."""
         if words.is_chinese(name):
             return name in self.wording or name in self._publisher or self._has_shorter(name)
-        plain = name.lower().replace(".", "")
-        is_publisher = len(plain) > 2 and plain in self._publisher.replace(".", "")
-        return is_publisher or self.spells(name) or self.vocabulary.has(name)
+        return _key(name) in self._outlets or self.spells(name) or self.vocabulary.has(name)
+
+    def is_publisher(self, part: Span, sentence: str) -> bool:
+        """Whether a word is part of the publisher's name, as "Ars" in "Ars Technica" is."""
+        starts = [w.start() for w in _WORD.finditer(sentence, 0, part.end)][-_WORDS_OF_AN_OUTLET:]
+        ends = [w.end() for w in _WORD.finditer(sentence, part.start)][:_WORDS_OF_AN_OUTLET]
+        return any(_key(sentence[start:end]) in self._outlets for start in starts for end in ends)
+
+    @cached_property
+    def _outlets(self) -> set[str]:
+        """Each publisher's address and its labels. "theverge" and "nbcnews" go by shorter names."""
+        whole = self._publisher.split()
+        labels = [label for each in whole for label in each.split(".")[:-1] or [each]]
+        shorter = [label.removeprefix("the").removesuffix("news") for label in labels]
+        return {_key(each) for each in (*whole, *labels, *shorter) if len(each) > 1}
 
     def _has_shorter(self, name: str) -> bool:
         """A Chinese name of two characters is found together with the character after it."""
@@ -103,6 +117,10 @@ class Reading:
         shift = len(title) + 1
         stretches = [Span(s.start + shift, s.end + shift, s.text) for s in boilerplate.around(text)]
         return [Span(0, len(title), title), *stretches]
+
+
+def _key(name: str) -> str:
+    return "".join(_WORD.findall(name.lower()))
 
 
 class Evidence:

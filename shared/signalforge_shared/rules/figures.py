@@ -6,9 +6,8 @@ from collections.abc import Callable, Iterator
 from signalforge_shared.domain.briefs import PlacedFact
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.rules.evidence import Reading
-from signalforge_shared.rules.meaning.comparison import clause_around
+from signalforge_shared.rules.meaning.comparison import Problem, clause_around
 from signalforge_shared.rules.meaning.opposites import FALLS, RISES
-from signalforge_shared.rules.prose import Problem
 from signalforge_shared.text import quantities, units, words
 
 _AT_LEAST = re.compile(

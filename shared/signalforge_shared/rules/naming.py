@@ -12,7 +12,6 @@ from signalforge_shared.text.spans import Span
 from signalforge_shared.text.words import ALNUM
 
 _WORD = re.compile(f"{ALNUM}+")
-_INITIALS_DOT = re.compile(r"(?<=\b[A-Z])\.")  # "U.S." is "US"
 _RUN = re.compile(r"\b[A-Z][a-z]+(?:(?: (?:of|and|for|the|&))*[ -][A-Z][a-z]+)+")
 _CAMEL_PART = re.compile(r"[A-Z][a-z]{2,}(?=[A-Z\d])")
 _BEFORE_A_NAME = re.compile(r"(?: [A-Z][a-z]+)*? (?P<name>[A-Z]\w+)\b(?! [A-Z])")
@@ -31,7 +30,7 @@ class Vocabulary:
     """The names that a text vouches for."""
 
     def __init__(self, wording: str) -> None:
-        self._text = _plain(_INITIALS_DOT.sub("", wording))
+        self._text = _plain(countries.undotted(wording))
         written = _WORD.findall(self._text)
         parts = _CAMEL_PART.findall(self._text)  # "MacOS" vouches for "Mac"
         self._words = {word.lower() for word in (*written, *parts)}

@@ -5,10 +5,9 @@ from collections.abc import Iterator
 
 from signalforge_shared.rendering.placeholders import Filled
 from signalforge_shared.rules.evidence import Reading
+from signalforge_shared.rules.meaning.comparison import Problem
 from signalforge_shared.text import dates, names, quantities, units, words
 from signalforge_shared.text.words import ALNUM, HAN, LETTER
-
-Problem = tuple[str, str]  # a fault's code and message
 
 LINK = re.compile(
     r"(?i:\b(?:[a-z]{2,12}://|www\.|mailto:|javascript:|data:\w+/))\S*"
@@ -47,7 +46,7 @@ def problems(filled: Filled, source: Reading, story: Reading | None = None) -> I
     for quantity in counted:
         is_prose = (
             _is_a_pair(quantity, text)
-            or (quantity.text.lower() in _TWO and _BOTH.search(source.wording))
+            or _says_both(quantity, source)
             or _ends_a_name(quantity, text, story)
             or any(quantity.text == str(date.year) for date in source.dates)  # "2024 models"
         )
@@ -58,7 +57,7 @@ def problems(filled: Filled, source: Reading, story: Reading | None = None) -> I
                 "scale added, or leave the number out. Analysis holds no number.",
             )
     for amount in quantities.find_vague(text):
-        if not _is_of_that_size(amount, source):
+        if not _is_of_that_size(amount, text, source):
             yield "typed_number", f'The source gives no amount of the size of "{amount.text}".'
     written = dates.find(text)
     for date in written:
@@ -90,6 +89,12 @@ def _is_a_pair(quantity: quantities.Quantity, text: str) -> bool:
     return points_back and not units.measuring(quantity.unit)
 
 
+def _says_both(quantity: quantities.Quantity, source: Reading) -> bool:
+    """ "Two firms" is fair for "both firms", unless the source counts that thing itself."""
+    is_counted = any(each.unit == quantity.unit != "" for each in source.quantities)
+    return quantity.text.lower() in _TWO and bool(_BOTH.search(source.wording)) and not is_counted
+
+
 def _ends_a_name(quantity: quantities.Quantity, text: str, story: Reading) -> bool:
     """In "Windows 10 PCs" the number seems to count, but the sources show whose it is."""
     owner = _OWNER.search(text, max(0, quantity.start - 30), quantity.start)
@@ -101,10 +106,13 @@ def _ends_a_name(quantity: quantities.Quantity, text: str, story: Reading) -> bo
     return any(names.owns_number(story.wording, *match.span(1)) for match in found)
 
 
-def _is_of_that_size(amount: quantities.Vague, source: Reading) -> bool:
+def _is_of_that_size(amount: quantities.Vague, text: str, source: Reading) -> bool:
     """ "Thousands" is fair for 8,000 and for "tens of thousands", but not for "hundreds"."""
     sizes = [each.magnitude for each in quantities.find_vague(source.wording)]
-    sizes += [abs(each.value) for each in source.quantities]
+    end = amount.end + len(" of") if text.startswith(" of ", amount.end) else amount.end
+    noun = units.counted(text, end)
+    of_that_noun = [each for each in source.quantities if noun and each.unit == noun]
+    sizes += [abs(each.value) for each in of_that_noun or source.quantities]
     # "Dozens" and 數十 are one size.
     return any(amount.magnitude * 5 / 6 <= size < amount.magnitude * 1000 for size in sizes)
 
@@ -133,5 +141,6 @@ def _unknown_names(
             continue
         if part.text.removesuffix("s") in _EVERYDAY_ACRONYMS or is_settled(part.start, part.end):
             continue
-        if not source.names(part.text) and not source.vocabulary.explains(part, text):
+        is_known = source.names(part.text) or source.is_publisher(part, text)
+        if not is_known and not source.vocabulary.explains(part, text):
             yield part.text

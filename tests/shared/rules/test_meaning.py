@@ -4,6 +4,9 @@ import pytest
 
 from signalforge_lab import claims
 from signalforge_lab.claims import Labelled
+from signalforge_shared.rendering.placeholders import Filled
+from signalforge_shared.rules import prose
+from signalforge_shared.rules.evidence import Reading
 
 FORUM = "Forumly has no plans to back down, although moderators closed their boards for 48 hours."
 BID = "Orbix made a bid for Kestrel, a European chip maker, and both boards approved the offer."
@@ -14,6 +17,9 @@ SUIT = "Orbix sued Kestrel over patents, and hundreds of workers lost pay."
 FRAUD = "Prosecutors allege that Mara Voss hid large losses from auditors."
 STORM = "颱風重創苗栗縣山區，縣府表示道路可能封閉到月底，部分學校停課。"
 FLAW = "Orbix has patched CVE-2031-27997, a flaw that could let attackers run code."
+LATE = "Orbix has not yet released a patch for the flaw."
+DEAL = "Regulators approved the merger before the deadline, and Orbix will buy Kestrel."
+TOWNS = "The flood killed 31 people in both towns, where 40 firms serve 9,000 customers."
 TALKS = "France and Japan signed a treaty on chip exports."
 
 # A source, a fair sentence, a false one, and the fault of that.
@@ -22,6 +28,17 @@ CASES = [
     (BID, "Both boards approved the bid.", "Boards did not approve it.", "changed_negation"),
     (BID, "The boards backed the bid.", "Boards rejected the offer.", "changed_negation"),
     (RATE, "Sales at Orbix dropped 12%.", "Sales at Orbix rose 12%.", "changed_negation"),
+    (LATE, "A patch is still to come.", "Orbix has released a patch.", "changed_negation"),
+    (
+        DEAL,
+        "Regulators approved the merger in time.",
+        "Regulators did not approve the merger before the deadline.",
+        "changed_negation",
+    ),
+    (DEAL, "Orbix has not yet bought Kestrel.", "Orbix bought Kestrel.", "dropped_hedge"),
+    (TOWNS, "The flood hit two towns.", "The flood killed two people.", "typed_number"),
+    (TOWNS, "Firms serve thousands of customers.", "It hit thousands of firms.", "typed_number"),
+    ("Voss called it unsafe.", 'Voss called it "unsafe".', 'Voss called it "safe".', "misquoted"),
     (JOBS, "Orbix could cut 300 jobs.", "Orbix has cut 300 jobs.", "dropped_hedge"),
     (FRAUD, "Voss is accused of hiding losses.", "Voss hid large losses.", "dropped_hedge"),
     (STORM, "苗栗山區道路恐封閉到月底。", "苗栗山區道路封閉到月底。", "dropped_hedge"),
@@ -89,3 +106,19 @@ def test_a_number_that_the_feed_may_have_cut_is_no_fact():
     source = "Orbix sold 900 cells to the city last year and hopes to raise $4…"
     assert codes(source, "Orbix sold 900 cells.", source[:-1]) == set()
     assert "typed_number" in codes(source, "Orbix hopes to raise $4.", source[:-1])
+
+
+@pytest.mark.parametrize(
+    ("publisher", "own_name", "other_name"),
+    [
+        ("orbixinsider.example", "Orbix Insider", "Orbix"),
+        ("theveldmark.example", "The Veldmark", "Veld"),
+        ("kbxnews.example", "KBX", "KB"),
+    ],
+)
+def test_a_publisher_vouches_for_its_whole_name_alone(publisher, own_name, other_name):
+    def refused(name):
+        sentence = Filled(f"The pier is closed, {name} reports.", ())
+        return bool(list(prose.problems(sentence, Reading("The pier is closed", publisher))))
+
+    assert not refused(own_name) and refused(other_name)

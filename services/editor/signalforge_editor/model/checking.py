@@ -3,6 +3,7 @@
 It comes after the rules, and can only refuse. Whatever it says, nothing unchecked by code is published.
 """
 
+import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from importlib.resources import files
@@ -40,6 +41,8 @@ class Checker:
     model: Model
     meter: Meter
     evidence: Evidence
+    zone: datetime.tzinfo = datetime.UTC
+    """The editor's, so that both see a source on the same day."""
     failure: ModelError | None = None
     """Why some sentences could not be read. They then stand on the rules alone."""
     _verdicts: dict[DraftClaim, str | None] = field(default_factory=dict)
@@ -100,7 +103,7 @@ class Checker:
         self._verdicts |= {each: reasons.get(number) for number, each in enumerate(sentences, 1)}
 
     def _prompt(self, sentences: Sequence[DraftClaim]) -> str:
-        outline, items = Outline(self.evidence), self.evidence.items
+        outline, items = Outline(self.evidence, self.zone), self.evidence.items
         cited = dict.fromkeys(each.item_id for claim in sentences for each in claim.citations)
         sources = {item_id: outline.opening(items[item_id]) for item_id in cited}
         lines = []

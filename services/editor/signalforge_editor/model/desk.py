@@ -107,7 +107,7 @@ class Desk:
         if not (faults := await self._faults(draft)):
             self.accepted = draft
             return "Accepted."
-        if all(parts.path_of(fault.field) for fault in faults):
+        if all(parts.path_of(fault.field) in parts.of(draft) for fault in faults):
             advice = "Send only these parts to revise_brief, fixed or emptied."
         else:
             advice = "Fix these, and submit the whole brief again."

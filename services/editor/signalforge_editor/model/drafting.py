@@ -56,7 +56,8 @@ async def write(
     warning = "\n" + fences.block("an-earlier-draft-was-rejected", warnings) if warnings else ""
 
     async with Model(chosen) as model:
-        checker = Checker(model, account(), evidence) if settings.judges.check_meaning else None
+        is_checked = settings.judges.check_meaning
+        checker = Checker(model, account(), evidence, settings.zone) if is_checked else None
         for stories, is_tight in _sizes(len(materials.stories), materials.most_stories):
             outline = Outline(evidence, settings.zone)
             desk = Desk(outline, checker)

@@ -84,7 +84,8 @@ class Reader:
             LeadClaim(**dict(self._claim("happened", each)), story_id=self._id(each.story))
             for each in brief.lead
         )
-        return Draft(lead=tuple(lead), stories=tuple(map(self._story, brief.stories)))
+        in_order = sorted(brief.stories, key=lambda story: not story.must_know)
+        return Draft(lead=tuple(lead), stories=tuple(map(self._story, in_order)))
 
     def revised(self, part: Part, change: Change) -> Part:
         if isinstance(part, Untrusted):

@@ -44,7 +44,15 @@ _DONE = word_class(
     r"|now|already",
     "已|了",
 )
-_PAST = re.compile(r"\b(?:was|were|(?<!be )(?<!a )(?<!an )(?<!the )(?<!-)[a-z]{3,}ed)\b")
+# Those of speech are left out, since "said" leaves open when the thing itself happens.
+_IRREGULAR_PASTS = (
+    "became|began|bought|broke|brought|built|came|chose|fell|flew|gave|got|grew|held|kept|laid|led"
+    "|left|lost|made|met|paid|ran|rose|sent|sold|spent|stole|struck|took|went|withdrew|won(?!['’])"
+)
+_PAST = re.compile(
+    r"\b(?:was|were|(?<!be )(?<!a )(?<!an )(?<!the )(?<!-)"
+    rf"(?:[a-z]{{3,}}ed|{_IRREGULAR_PASTS}))\b"
+)
 
 # What a sentence may have in place of each. These are generous, as any of them shows some care.
 _LEAVES_OPEN = word_class(
@@ -59,7 +67,7 @@ _LIES_AHEAD = word_class(
     r"will|\w+['’]ll|won['’]t|shall|must|(?-i:to (?!the\b|an?\b|its\b)[a-z]+)|(?:is|are) \w+ing"
     r"|plan\w*|aim\w*|intend\w*|hop\w+|want\w*|seek\w*|sought|prepar\w+|propos\w+|promis\w+|vow\w*"
     r"|pledg\w+|due|schedul\w+|slated|soon|upcoming|coming|next|later|future|draft|bill|ahead"
-    r"|announc\w+|(?:arrive|start|begin|launche|come|open|goe|take|end|get)s|from",
+    r"|announc\w+|(?:arrive|start|begin|launche|come|open|goe|take|end|get)s|from|yet",
     "[將擬要欲盼起]|(?<![準員國議大協工社峰者管])會|計[畫劃]|打算|預[計定]|提[議案]|建議|草案|未來|明[年天日]|下[週月]",
 )
 
@@ -67,7 +75,7 @@ _LIES_AHEAD = word_class(
 # "Has announced" and "has agreed to" report a step, and leave the thing itself ahead.
 _STILL_AHEAD = word_class(
     r"may|might|could|(?:announc|unveil|reveal|confirm|warn|ask|urg|propos|promis|pledg|vow|agre"
-    r"|fil|show|teas|outlin|approv|launch|introduc)\w*|said|told|to [a-z]+|plans?|next|starting",
+    r"|fil|show|teas|outlin|approv|launch|introduc)\w*|said|told|to [a-z]+|plans?|next|starting|yet",
     "[將擬可恐]|宣布|表示|提[出議]|同意|批准",
 )
 # Whoever is named as saying a thing answers for it.
@@ -84,6 +92,11 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         yield "dropped_hedge", f'The source has "{mark.group()}". Say it no more firmly.'
 
 
+def is_open(text: str) -> bool:
+    """Whether it puts anything in doubt or in the future."""
+    return _has_any(text, *_DOUBTS, _INTENDED, _LIES_AHEAD)
+
+
 def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     sentence = compared.sentence
     if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING, _DENIAL):
@@ -91,7 +104,7 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     if not _has_any(sentence, *_DOUBTS):
         doubts = (mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark))
         yield from _restated(doubts, compared, _RESTATED)
-    if not _has_any(sentence, *_DOUBTS, _INTENDED, _LIES_AHEAD) and _is_past(sentence):
+    if not is_open(sentence) and _is_past(sentence):
         yield from _restated(_INTENDED.finditer(compared.passage), compared, _RESTATED)
     # To say outright that a thing is done is the boldest step, so less is needed to show it.
     for clause in clauses(sentence):
@@ -128,8 +141,8 @@ def _is_ability(mark: re.Match[str]) -> bool:
 
 
 def _is_done(clause: str) -> bool:
-    is_open = _has_any(clause, *_DOUBTS, _INTENDED, _STILL_AHEAD)
-    return bool(_DONE.search(clause)) and not is_open
+    is_ahead = _has_any(clause, *_DOUBTS, _INTENDED, _STILL_AHEAD)
+    return bool(_DONE.search(clause)) and not is_ahead
 
 
 def _is_past(sentence: str) -> bool:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from signalforge_shared.rules.meaning import hedges
 from signalforge_shared.rules.meaning.comparison import (
     Comparison,
     Problem,
@@ -33,8 +34,8 @@ _NEGATIVE = word_class(
     r"|lost|absen\w+|zero(?!.day)|few|little|only|limited|intact|false\w*|wrong\w*",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
-# "Not until June" denies nothing of "in June".
-_UNTIL = word_class("until|yet|before|unless", "尚未|[才前]")
+_UNTIL = word_class("until|before|unless", "[才前]")
+_YET = word_class("yet", "尚未|還[未沒]")
 
 
 def problems(compared: Comparison) -> Iterator[Problem]:
@@ -52,7 +53,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
     is_copied = negation.group().lower() in map(str.lower, NEGATION.findall(compared.passage))
-    if is_copied or _UNTIL.search(compared.sentence):
+    if is_copied or _only_delays(compared.sentence, compared.passage):
         return False
     if not _NEGATIVE.search(f"{compared.title}\n{compared.passage}"):
         return True
@@ -65,8 +66,16 @@ def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
 def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     """Whether the sentence has words that the source has only where it denies something."""
     is_in_a_name = names.is_capitalised_amid_prose(compared.passage, negation.start())
-    if is_in_a_name or _UNTIL.search(compared.passage, negation.start()):
+    if is_in_a_name or _only_delays(compared.passage, compared.sentence):
         return False
     restated = only_under(negation, _REACH) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))
     return bool(restated - words.terms(" ".join(affirming)))
+
+
+def _only_delays(negated: str, affirmed: str) -> bool:
+    """ "Not until June" denies nothing of "in June", nor "not out yet" of "will be out"."""
+    if _YET.search(negated) and hedges.is_open(affirmed):
+        return True
+    limits, shared = ({word.lower() for word in _UNTIL.findall(t)} for t in (negated, affirmed))
+    return bool(limits - shared)

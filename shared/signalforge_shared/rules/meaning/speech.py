@@ -5,12 +5,14 @@ from collections.abc import Iterator
 
 from signalforge_shared.rules.meaning.comparison import Comparison, Problem, has_chinese, word_class
 from signalforge_shared.text import words
+from signalforge_shared.text.words import ALNUM
 
 _QUOTED = re.compile(
     r"“([^”]+)”|\"([^\"]+)\"|「([^」]+)」|『([^』]+)』"
     r"|(?<![\w'’])[‘']((?:[^'’]|(?<=\w)['’](?=\w))+)['’](?!\w)"
 )
 _ELLIPSIS = re.compile(r"…|\.\.\.|\[[^\]]*\]")
+_NOT_IN_A_WORD = rf"(?!(?<={ALNUM}){ALNUM})"
 # Chinese puts names and terms in quotation marks too, and those are short.
 _LONGEST_CHINESE_TERM = 7
 _SHOWN = 40
@@ -67,8 +69,7 @@ def misquotations(text: str, source: str) -> Iterator[Problem]:
 
 
 def _is_from(quoted: str, source: str, *, in_chinese: bool) -> bool:
-    letters = _letters(source)
-    if all(_letters(part) in letters for part in _ELLIPSIS.split(quoted)):
+    if all(_has_words(source, part) for part in _ELLIPSIS.split(quoted)):
         return True
     if in_chinese == has_chinese(source):
         return False
@@ -76,8 +77,10 @@ def _is_from(quoted: str, source: str, *, in_chinese: bool) -> bool:
     return (in_chinese and len(quoted) <= _LONGEST_CHINESE_TERM) or bool(_QUOTED.search(source))
 
 
-def _letters(text: str) -> str:
-    return "".join(filter(str.isalnum, text.casefold()))
+def _has_words(source: str, quoted: str) -> bool:
+    """Whatever their case, spacing and punctuation, but whole: "unsafe" does not say "safe"."""
+    letters = r"[\W_]*".join(filter(str.isalnum, quoted.casefold()))
+    return bool(re.search(f"{_NOT_IN_A_WORD}{letters}{_NOT_IN_A_WORD}", source.casefold()))
 
 
 def _may_have_spoken(speaker: str, source: str) -> bool:
