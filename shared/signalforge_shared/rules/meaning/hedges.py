@@ -45,13 +45,18 @@ _DONE = word_class(
     "已|了",
 )
 # Those of speech are left out, since "said" leaves open when the thing itself happens.
-_IRREGULAR_PASTS = (
-    "became|began|bought|broke|brought|built|came|chose|fell|flew|gave|got|grew|held|kept|laid|led"
-    "|left|lost|made|met|paid|ran|rose|sent|sold|spent|stole|struck|took|went|withdrew|won(?!['’])"
+_IRREGULAR_PASTS = dict(
+    re.findall(
+        r"(\w+):(\w+)",
+        "became:become began:begin bought:buy broke:break brought:bring built:build came:come "
+        "chose:choose fell:fall flew:fly gave:give got:get grew:grow held:hold kept:keep laid:lay "
+        "led:lead left:leave lost:lose made:make met:meet paid:pay ran:run rose:rise sent:send "
+        "sold:sell spent:spend stole:steal struck:strike took:take went:go withdrew:withdraw won:win",
+    )
 )
 _PAST = re.compile(
     r"\b(?:was|were|(?<!be )(?<!a )(?<!an )(?<!the )(?<!-)"
-    rf"(?:[a-z]{{3,}}ed|{_IRREGULAR_PASTS}))\b"
+    rf"(?:[a-z]{{3,}}ed|{'|'.join(_IRREGULAR_PASTS)}))\b(?!['’]t)"
 )
 
 # What a sentence may have in place of each. These are generous, as any of them shows some care.
@@ -128,9 +133,11 @@ def _restated(
     marks: Iterable[re.Match[str]], compared: Comparison, fewest: int
 ) -> Iterator[re.Match[str]]:
     """A sentence may leave a hedge out together with what it hedges."""
+    verbs = (_IRREGULAR_PASTS.get(word, "") for word in compared.sentence.split())
+    said = compared.terms | words.terms(" ".join(verbs))
     for mark in marks:
         hedged = only_under(mark, _REACH)
-        is_restated = hedged and len(hedged & compared.terms) >= min(len(hedged), fewest)
+        is_restated = hedged and len(hedged & said) >= min(len(hedged), fewest)
         if is_restated or compared.is_translated:
             yield mark
 
