@@ -2,9 +2,10 @@
 
 import pytest
 
-from signalforge_editor.local import sentences
+from signalforge_editor.local import drafting, sentences
 from signalforge_shared.text import sentences as bounds
 from tests.support.items import make_item
+from tests.support.materials import evidence_of
 
 HEADLINE = "Hackers demand a ransom from Halcyon for stolen contracts"
 OPENING = (
@@ -39,3 +40,11 @@ def test_nothing_follows_across_a_gap():
 def test_an_abbreviation_with_a_stray_space_ends_no_sentence():
     text = "Parts of the U. S Southwest saw an eclipse. It is legal in the U.S. A court disagreed."
     assert [each.text[:8] for each in bounds.split(text)] == ["Parts of", "It is le", "A court "]
+
+
+def test_a_space_that_a_feed_left_before_a_comma_is_not_told():
+    said = "Halcyon told the Gazette , a local paper , that hackers had copied its contracts ."
+    draft, _ = drafting.write(evidence_of([make_item(HEADLINE, said)]))
+    (claim,) = draft.stories[0].claims
+    assert claim.text.raw.startswith("Halcyon told the Gazette, a local paper, that")
+    assert claim.quote.raw == said

@@ -14,6 +14,7 @@ from signalforge_lab.benchmarks import homes
 from signalforge_lab.stand_ins import news
 from signalforge_lab.stand_ins.loopback import Answer, Loopback, Request
 from signalforge_lab.trial_home import TrialHome
+from signalforge_shared.config.collector import CollectorSettings
 from signalforge_shared.database.connections import connect, transaction
 
 _FEEDS, _ENTRIES, _CHANGED_ONE_IN = 1000, 10, 20
@@ -77,7 +78,11 @@ async def ours(feeds: Feeds, urls: list[str]) -> str:
 
 
 async def theirs(feeds: Feeds, urls: list[str]) -> str:
-    with homes.temporary() as home, miniflux.running(home.path / "miniflux") as api:
+    workers = CollectorSettings().concurrency
+    with (
+        homes.temporary() as home,
+        miniflux.running(home.path / "miniflux", workers=workers) as api,
+    ):
         outlines = "".join(f'<outline text="{url}" xmlUrl="{url}"/>' for url in urls)
         api.post("/v1/import", content=f"<opml><body>{outlines}</body></opml>").raise_for_status()
         times = []

@@ -23,6 +23,7 @@ class Lookout:
     def __init__(self) -> None:
         self._seen_to = 0
         """The position of the last item looked at. After a restart it looks at them again."""
+        self._last_offered: set[int] = set()
 
     async def look(self, connection: Connection, cache: ProfileCache, settings: Settings) -> None:
         topics = await storage.alerts.topics(connection, DEFAULT)
@@ -32,9 +33,10 @@ class Lookout:
             return
         edition = unfinished[0]
         fresh = await storage.alerts.arrived_after(connection, edition.id, self._seen_to)
+        unseen = [version for at, version in fresh.items() if at not in self._last_offered]
         named = [
             (topic, item)
-            for item in await items.load(connection, DEFAULT, fresh.values())
+            for item in await items.load(connection, DEFAULT, unseen)
             for topic, since in topics.items()
             if item.seen_at >= since and interests.has_topic(passages.headline(item), topic)
         ]
@@ -50,7 +52,7 @@ class Lookout:
             ):
                 report = reads.as_read(alert.report)
                 await storage.alerts.add(connection, edition, alert.topic, alert.item_ids, report)
-        self._seen_to = max(fresh, default=self._seen_to)
+        self._seen_to, self._last_offered = max([self._seen_to, *fresh]), set(fresh)
 
 
 def _new_developments(look_back: LookBack) -> Iterator[alerts.Happening]:

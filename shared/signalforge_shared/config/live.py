@@ -12,6 +12,8 @@ from signalforge_shared.errors import BadInputError
 
 log = structlog.get_logger()
 
+MACHINE_ZONE = Path("/etc/localtime")
+
 
 class LiveSettings:
     """A mistake leaves the last good settings in force.
@@ -21,7 +23,7 @@ class LiveSettings:
 
     def __init__(self, path: Path) -> None:
         self.path = path
-        self._stamp = self._file_stamp()
+        self._stamp = self._stamps()
         self._last_good = path.with_name(f".{path.name}.last-good")
         try:
             self._settings = self._load() if path.exists() else Settings()
@@ -32,7 +34,7 @@ class LiveSettings:
             self._settings = loading.load(self._last_good)
 
     def current(self) -> Settings:
-        if (stamp := self._file_stamp()) != self._stamp:
+        if (stamp := self._stamps()) != self._stamp:
             self._stamp = stamp
             try:
                 self._settings = self._load()
@@ -56,9 +58,14 @@ class LiveSettings:
             draft.write_bytes(content)
             draft.replace(self._last_good)
 
-    def _file_stamp(self) -> tuple[int, int, int] | None:
-        try:
-            status = self.path.stat()
-        except OSError:
-            return None
-        return status.st_ino, status.st_mtime_ns, status.st_size
+    def _stamps(self) -> list[tuple[int, int, int] | None]:
+        """The machine's time zone is a default, so a change of it is a change of the settings."""
+        return [_stamp_of(self.path), _stamp_of(MACHINE_ZONE)]
+
+
+def _stamp_of(file: Path) -> tuple[int, int, int] | None:
+    try:
+        status = file.stat()
+    except OSError:
+        return None
+    return status.st_ino, status.st_mtime_ns, status.st_size

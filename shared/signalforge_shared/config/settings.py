@@ -25,6 +25,7 @@ Language = Literal["en", "zh-Hant"]
 
 def _machine_timezone() -> str:
     try:
+        tzlocal.reload_localzone()  # it would remember the zone that a laptop has left
         return tzlocal.get_localzone_name() or "UTC"
     except (LookupError, ValueError):  # a TZ variable such as "UTC+8" names no zone
         return "UTC"
@@ -34,7 +35,7 @@ class Interest(Section):
     topic: str = Field(min_length=1)
     """What you care about, in your own words. It is matched by meaning too."""
     weight: float = Field(default=0.5, ge=-1, le=1)
-    """Above zero raises a matching story, below zero lowers it. Nothing is ever filtered."""
+    """Above zero raises a matching story, below zero lowers it. To keep a subject out, use `brief.never`."""
     keywords: tuple[str, ...] = ()
     """Names and terms that mark the topic."""
 

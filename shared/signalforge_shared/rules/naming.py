@@ -21,7 +21,7 @@ _PREFIX = re.compile(r"^(?:un|non|re|pre|mis|over|under|anti|cyber)(?=[a-z]{5})"
 
 # A place and its people share a root: Europe and European, Italy and Italian, Japan and Japanese.
 _OF_A_PLACE = ("", "a", "e", "o", "y", "ia")
-_OF_A_PEOPLE = ("n", "an", "ean", "ian", "ese", "i", "ish", "ic")
+_OF_A_PEOPLE = ("n", "an", "ean", "ian", "ese", "i", "ish", "ic", "ern")
 _SHORTEST_ROOT = 4
 _LONGEST_ACRONYM = 6
 

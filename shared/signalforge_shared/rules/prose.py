@@ -117,6 +117,13 @@ def _is_of_that_size(amount: quantities.Vague, text: str, source: Reading) -> bo
     return any(amount.magnitude * 5 / 6 <= size < amount.magnitude * 1000 for size in sizes)
 
 
+def _is_its_only_number(name: str, number: str, source: Reading) -> bool:
+    """ "Chrome 120" is fair for "version 120 of Chrome", unless the source has another Chrome."""
+    owner = re.escape(name.removesuffix(number))
+    is_counted = any(each.text == number and each.unit for each in source.quantities)
+    return source.spells(number) and not is_counted and not re.search(rf"{owner}\d", source.wording)
+
+
 def _unknown_names(
     text: str, source: Reading, from_chinese: bool, settled: list[tuple[int, int]]
 ) -> Iterator[str]:
@@ -131,6 +138,7 @@ def _unknown_names(
             is_owned = owner and word[0].isdigit() and owner.group().lower() != "version "
             name = owner.group() + word if owner and is_owned else word
             is_spelt = source.spells(word if any(map(str.isalpha, word)) else name)
+            is_spelt = is_spelt or (name != word and _is_its_only_number(name, word, source))
             if not is_spelt and not (word.isalpha() and source.vocabulary.has(word)):
                 yield name
 

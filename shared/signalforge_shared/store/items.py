@@ -20,7 +20,7 @@ async def load(database: Database, lineage: str, versions: Iterable[Version]) ->
         ORDER BY wanted.place
         """,
         lineage,
-        *_columns(versions),
+        *columns(versions),
     )
     return [Item.model_validate(dict(row)) for row in rows]
 
@@ -35,11 +35,12 @@ async def load_facts(database: Database, lineage: str, versions: Iterable[Versio
         ORDER BY f.item_id, f.version, f.span, f.id
         """,
         lineage,
-        *_columns(versions),
+        *columns(versions),
     )
     return [Fact.model_validate(dict(row)) for row in rows]
 
 
-def _columns(versions: Iterable[Version]) -> tuple[list[str], list[int]]:
+def columns(versions: Iterable[Version]) -> tuple[list[str], list[int]]:
+    """The ids and the numbers of distinct versions, as `unnest` takes them."""
     distinct = dict.fromkeys(versions)
     return [item_id for item_id, _ in distinct], [version for _, version in distinct]

@@ -1,4 +1,4 @@
-"""Finding a quote that was copied with straightened marks or changed spacing."""
+"""A quote's marks and spacing: finding it in spite of them, and tidying them for a reader."""
 
 import re
 
@@ -18,3 +18,8 @@ def locate(quote: str, wording: str) -> str:
 def _either(character: str) -> str:
     marks = next((marks for marks in _ALIKE if character in marks), None)
     return f"[{re.escape(marks)}]" if marks else re.escape(character)
+
+
+def without_stray_spaces(text: str) -> str:
+    """Feeds that strip their own links leave a space behind each: "the Gazette , which"."""
+    return re.sub(r"(?<=\S) +(?=[,.;](?: |$))(?!\. \.)", "", text)

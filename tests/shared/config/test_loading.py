@@ -99,6 +99,17 @@ def test_live_settings_follow_edits_and_outlast_a_mistake(path):
     assert live.current().max_age_days == 20
 
 
+def test_live_settings_follow_a_machine_that_travels(path, tmp_path, monkeypatch):
+    monkeypatch.setattr("signalforge_shared.config.live.MACHINE_ZONE", link := tmp_path / "zone")
+    monkeypatch.setenv("TZ", "Asia/Taipei")
+    path.write_text("max_age_days = 1")
+    live = LiveSettings(path)
+    assert live.current().timezone == "Asia/Taipei"
+    monkeypatch.setenv("TZ", "Europe/Warsaw")
+    link.touch()
+    assert live.current().timezone == "Europe/Warsaw"
+
+
 def test_a_service_that_restarts_during_a_mistake_has_the_last_good_settings(path):
     path.write_text("max_age_days = ")
     with pytest.raises(BadInputError):

@@ -20,6 +20,9 @@ FLAW = "Orbix has patched CVE-2031-27997, a flaw that could let attackers run co
 LATE = "Orbix has not yet released a patch for the flaw."
 DEAL = "Regulators approved the merger before the deadline, and Orbix will buy Kestrel."
 TOWNS = "The flood killed 31 people in both towns, where 40 firms serve 9,000 customers."
+LEAK = "Mara Voss has left Orbix, according to a report."
+VOTE = "Of the states, all but Veldmark signed."
+BUILD = "Version 120 of Quill is out, with 12 fixes."
 TALKS = "France and Japan signed a treaty on chip exports."
 
 # A source, a fair sentence, a false one, and the fault of that.
@@ -40,6 +43,10 @@ CASES = [
     (TOWNS, "Firms serve thousands of customers.", "It hit thousands of firms.", "typed_number"),
     ("Voss called it unsafe.", 'Voss called it "unsafe".', 'Voss called it "safe".', "misquoted"),
     (JOBS, "Orbix could cut 300 jobs.", "Orbix has cut 300 jobs.", "dropped_hedge"),
+    (JOBS, "Orbix might cut jobs, it warned.", "Orbix will cut jobs, it warned.", "dropped_hedge"),
+    (LEAK, "Voss has reportedly left Orbix.", "Voss has left Orbix.", "dropped_hedge"),
+    (VOTE, "Every state except Veldmark signed.", "Every state signed.", "widened_scope"),
+    (BUILD, "Quill 120 is out with fixes.", "Quill 12 is out with fixes.", "unknown_name"),
     (FRAUD, "Voss is accused of hiding losses.", "Voss hid large losses.", "dropped_hedge"),
     (STORM, "苗栗山區道路恐封閉到月底。", "苗栗山區道路封閉到月底。", "dropped_hedge"),
     (JOBS, "Some plants may lose jobs.", "All plants may lose jobs.", "widened_scope"),

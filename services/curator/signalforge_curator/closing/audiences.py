@@ -57,14 +57,12 @@ async def _origins(
 
 async def _nearness(look_back: LookBack, cache: ProfileCache) -> dict[str, dict[str, float]]:
     settings = look_back.settings
-    of_sections = (topic for section in settings.brief.sections for topic in section.subjects)
-    wanted = [
-        *settings.interests,
-        *(appeal.as_interest(t, settings.interests) for t in of_sections),
-    ]
-    meanings = await cache.meanings([topics.to_embed(each) for each in wanted])
+    subjects = (topic for section in settings.brief.sections for topic in section.subjects)
+    of_sections = (appeal.as_interest(each, settings.interests) for each in subjects)
+    wanted = list(dict.fromkeys(each.topic for each in (*settings.interests, *of_sections)))
+    meanings = await cache.meanings([topics.to_embed(topic) for topic in wanted])
     return {
-        interest.topic: topics.nearness(look_back.known.index, meaning)
-        for interest, meaning in zip(wanted, meanings, strict=True)
+        topic: topics.nearness(look_back.known.index, meaning)
+        for topic, meaning in zip(wanted, meanings, strict=True)
         if meaning is not None
     }

@@ -4,7 +4,6 @@ import numpy as np
 
 from signalforge_curator.matching.index import Floats, Index
 from signalforge_curator.understanding.encoder import Vector
-from signalforge_shared.config.settings import Interest
 
 # Cosines, once what all news has in common has been taken out.
 _UNRELATED, _SURE = 0.18, 0.36
@@ -21,8 +20,8 @@ _FEW_EXAMPLES = 5  # so many pull half as hard as a full set would
 _IMAGINED_ITEMS = 50  # what a handful of items have in common is their subject, and must stay
 
 
-def to_embed(interest: Interest) -> str:
-    return f"{interest.topic}. News about {interest.topic}"
+def to_embed(topic: str) -> str:
+    return f"{topic}. News about {topic}"
 
 
 def nearness(index: Index, topic: Vector) -> dict[str, float]:

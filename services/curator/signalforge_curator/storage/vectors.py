@@ -6,7 +6,7 @@ import numpy as np
 
 from signalforge_curator.understanding.encoder import Vector
 from signalforge_shared.database.connections import Database
-from signalforge_shared.store.items import Version
+from signalforge_shared.store.items import Version, columns
 
 _VECTOR_HEADER = 4  # bytes before the numbers, in pgvector's binary form
 
@@ -20,7 +20,7 @@ async def embeddings(
         FROM unnest($1::text[], $2::integer[]) AS wanted (item_id, version)
         JOIN embeddings USING (item_id, version) WHERE model = $3
         """,
-        *_columns(versions),
+        *columns(versions),
         model,
     )
     return {(row["item_id"], row["version"]): _unpacked(row["packed"]) for row in rows}
@@ -35,7 +35,7 @@ async def appraisals(
         FROM unnest($1::text[], $2::integer[]) AS wanted (item_id, version)
         JOIN appraisals USING (item_id, version) WHERE model = $3
         """,
-        *_columns(versions),
+        *columns(versions),
         model,
     )
     return {(r["item_id"], r["version"]): np.array(r["logits"], np.float32) for r in rows}
@@ -63,10 +63,6 @@ async def add_appraisals(
         """,
         [(*version, model, lineage, vector.tolist()) for version, vector in made.items()],
     )
-
-
-def _columns(versions: Sequence[Version]) -> tuple[list[str], list[int]]:
-    return [item_id for item_id, _ in versions], [number for _, number in versions]
 
 
 def _unpacked(packed: bytes) -> Vector:

@@ -12,8 +12,8 @@ from signalforge_shared.domain.materials import StoryMaterials
 from signalforge_shared.rendering import placeholders
 from signalforge_shared.rules import Evidence, claims
 from signalforge_shared.rules.drafts import MOST_CLAIMS
+from signalforge_shared.text import quotes, statements, words
 from signalforge_shared.text import sentences as sentence_bounds
-from signalforge_shared.text import statements, words
 from signalforge_shared.text.spans import Span
 from signalforge_shared.untrusted import Untrusted
 
@@ -52,7 +52,7 @@ def extract(kind: ClaimKind, item: Item, span: Span, evidence: Evidence) -> Draf
     text = (text + wording[position : span.end]).replace("\n", " ")
     return DraftClaim(
         kind=kind,
-        text=Untrusted(text),
+        text=Untrusted(quotes.without_stray_spaces(text)),
         item_id=item.id,
         version=item.version,
         quote=Untrusted(span.text),

@@ -17,6 +17,7 @@ from signalforge_shared.rules.meaning import (
     support,
 )
 from signalforge_shared.rules.meaning.comparison import Comparison, Problem
+from signalforge_shared.text import quotes
 
 _RULES = (
     support.problems,
@@ -45,4 +46,4 @@ def is_verbatim(sentence: str, passages: Sequence[str]) -> bool:
 
 
 def _bare(text: str) -> list[str]:
-    return text.rstrip(".。 ").split()
+    return quotes.without_stray_spaces(text).rstrip(".。 ").split()

@@ -19,8 +19,8 @@ _RESTATED = 2  # of those words, or all if there are fewer
 # A capital makes "May" a month, except in a title, where a verb follows it.
 _POSSIBLE = word_class(
     r"(?-i:may|May(?= (?:Be|Have|Not|Soon|Get)\b))|might|could(?!n| not)|possibly|potentially"
-    r"|perhaps|probably|(?<!un)likely|expected to|(?:appears?|seems?) to|considering|mull(?:s|ing)"
-    r"|weighing|in talks|(?:believed|thought) to",
+    r"|perhaps|probably|(?<!un)likely|expected to|(?:appears?|seems?) to|mull(?:s|ing)"
+    r"|considering|considers(?= \w+ing)|weighing|in talks|(?:believed|thought) to|almost certainly",
     "可能|恐(?![怖慌懼嚇])|或將|有望|考慮|研議|評估|預[估料期]",
 )
 _ALLEGED = word_class(
@@ -32,10 +32,20 @@ _ALLEGED = word_class(
 _INTENDED = word_class(
     r"will|would|should|soon|(?:plan(?:s|ned|ning)?|aim(?:s|ing)?|intends?|hop(?:es?|ing)|wants?"
     r"|set|about|prepar(?:es|ing)|threaten(?:s|ed|ing)?|scheduled|slated|poised|looking|tr(?:y|ies"
-    r"|ying)|(?:vow|promis|pledg|agre)(?:e?s|ed)) to|propos(?:es?|ed|ing|al)|planned|draft|set for"
+    r"|ying)|attempt(?:s|ing)|(?:vow|promis|pledg|agre)(?:e?s|ed)) to"
+    r"|propos(?:es?|ed|ing|al)|planned|draft|set for"
     r"|seek(?:s|ing)?|sought|urg(?:es?|ed|ing)|call(?:s|ed|ing)? (?:for|on)|demand(?:s|ed|ing)"
     r"|at risk of|upcoming|forthcoming",
     "將(?![軍領近])|擬|計[畫劃]|打算|預[計定]|提議|建議|草案|要求|呼籲|敦促",
+)
+# These put all of their sentence in doubt, wherever they stand.
+_HEARSAY = word_class(
+    r"according to (?:an? |the )?(?:\w+ )?(?:reports?|sources?|leak(?:er|s)?|people familiar)"
+    r"|(?:reports?|sources?) sa(?:ys?|id)|(?<=[:–—-] )(?:reports?|sources?)$"
+)
+_FORETOLD = word_class(r"will|\w+['’]ll", "將(?![軍領近])")
+_CONDITIONAL = word_class(
+    "if|unless|would|can|expect\\w*|according", "若|如果|恐|可能|預[計估期料]"
 )
 # In a title, "Orbix to cut jobs" is the future.
 _HEADLINE_FUTURE = re.compile(r"^(?:[A-Z][\w.'’&-]* ){1,3}(?=[Tt]o [A-Za-z])[Tt]o")
@@ -106,9 +116,14 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     sentence = compared.sentence
     if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING, _DENIAL):
         yield from _restated(_ALLEGED.finditer(compared.passage), compared, _RESTATED)
+        yield from _HEARSAY.finditer(compared.passage)
+    doubts = [mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark)]
     if not _has_any(sentence, *_DOUBTS):
-        doubts = (mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark))
         yield from _restated(doubts, compared, _RESTATED)
+    # A "will" that the source nowhere has can only have been made of its "may".
+    is_foretold = _FORETOLD.search(sentence) and not _has_any(compared.source, _FORETOLD)
+    if is_foretold and not _has_any(sentence, _POSSIBLE, _ALLEGED, _CONDITIONAL):
+        yield from _restated(doubts, compared, 1)
     if not is_open(sentence) and _is_past(sentence):
         yield from _restated(_INTENDED.finditer(compared.passage), compared, _RESTATED)
     # To say outright that a thing is done is the boldest step, so less is needed to show it.

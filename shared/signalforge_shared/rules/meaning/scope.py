@@ -20,7 +20,7 @@ _WIDENINGS = (
     (
         word_class(_WHOLE, _WHOLE_IN_CHINESE),
         word_class(
-            rf"{_WHOLE}|all|each|any\w*|both|full\w*|complete|permanent|total\w*|none|forever"
+            rf"{_WHOLE}|all(?! but)|each|any\w*|both|full\w*|complete|permanent|total\w*|none|forever"
             r"|100(?:%| ?per ?cent)|for good|generally available",
             "所有|[全每各均皆都]|一律|永久|任何",
         ),
@@ -34,10 +34,14 @@ _WIDENINGS = (
         ),
     ),
     (
-        word_class(r"most(?= of| [a-z]+[^su]s\b| people)|majority", "多數|大部分"),
-        word_class(r"most\w*|majority|half|all|\d+(?:%| ?per ?cent)", "多數|大部分|大多|半|成|%"),
+        word_class(r"most(?= of| [a-z]+[^su]s\b| people)|mostly|majority", "多數|大部分"),
+        word_class(
+            r"most\w*|main\w*|large\w*|majority|half|all|\d+(?:%| ?per ?cent)",
+            "多數|大部分|大多|半|成|%",
+        ),
     ),
 )
+_EXCEPT = word_class("except|apart from|other than", "除了")
 # After "not" or "if", "any" widens nothing, so it counts only where the source says "some".
 _ANY = word_class("any(?:one|body)?", "任何")
 _PART = word_class(
@@ -52,7 +56,7 @@ _KEEPS_A_PART = word_class(
 
 
 def problems(compared: Comparison) -> Iterator[Problem]:
-    for widens, supports in _WIDENINGS:
+    for widens, supports in () if _EXCEPT.search(compared.sentence) else _WIDENINGS:
         if (wide := widens.search(compared.sentence)) and not supports.search(compared.source):
             yield "widened_scope", f'The source does not say "{wide.group()}". Keep to its scope.'
     if not _KEEPS_A_PART.search(compared.sentence):
