@@ -114,7 +114,9 @@ def _is_of_that_size(amount: quantities.Vague, text: str, source: Reading) -> bo
     of_that_noun = [each for each in source.quantities if noun and each.unit == noun]
     sizes += [abs(each.value) for each in of_that_noun or source.quantities]
     # "Dozens" and 數十 are one size.
-    return any(amount.magnitude * 5 / 6 <= size < amount.magnitude * 1000 for size in sizes)
+    # "Thousands" reaches up to a million, while "tens of thousands" ends where "hundreds of" begins.
+    reach = 10 if " of " in amount.text else 1000
+    return any(amount.magnitude * 5 / 6 <= size < amount.magnitude * reach for size in sizes)
 
 
 def _is_its_only_number(name: str, number: str, source: Reading) -> bool:

@@ -23,6 +23,7 @@ TOWNS = "The flood killed 31 people in both towns, where 40 firms serve 9,000 cu
 LEAK = "Mara Voss has left Orbix, according to a report."
 VOTE = "Of the states, all but Veldmark signed."
 BUILD = "Version 120 of Quill is out, with 12 fixes."
+THIRD = "Orbix has had its third outage this year, regulators said."
 TALKS = "France and Japan signed a treaty on chip exports."
 
 # A source, a fair sentence, a false one, and the fault of that.
@@ -47,6 +48,14 @@ CASES = [
     (LEAK, "Voss has reportedly left Orbix.", "Voss has left Orbix.", "dropped_hedge"),
     (VOTE, "Every state except Veldmark signed.", "Every state signed.", "widened_scope"),
     (BUILD, "Quill 120 is out with fixes.", "Quill 12 is out with fixes.", "unknown_name"),
+    (FLAW, "The Orbix flaw is patched.", "The Orbix flaw is unpatched.", "changed_negation"),
+    (THIRD, "Orbix had its 3rd outage.", "Orbix had its fifth outage.", "typed_number"),
+    (
+        THIRD,
+        "It was an outage, officials said.",
+        "It was an outage, police said.",
+        "invented_speech",
+    ),
     (FRAUD, "Voss is accused of hiding losses.", "Voss hid large losses.", "dropped_hedge"),
     (STORM, "苗栗山區道路恐封閉到月底。", "苗栗山區道路封閉到月底。", "dropped_hedge"),
     (JOBS, "Some plants may lose jobs.", "All plants may lose jobs.", "widened_scope"),

@@ -18,7 +18,8 @@ _RESTATED = 2  # of those words, or all if there are fewer
 
 # A capital makes "May" a month, except in a title, where a verb follows it.
 _POSSIBLE = word_class(
-    r"(?-i:may|May(?= (?:Be|Have|Not|Soon|Get)\b))|might|could(?!n| not)|possibly|potentially"
+    r"(?-i:may|(?<=\w )(?<!\b[IiOo][nf] )May(?= [A-Z][a-z]+ [A-Za-z]))"
+    r"|might|could(?!n| not)|possibly|potentially"
     r"|perhaps|probably|(?<!un)likely|expected to|(?:appears?|seems?) to|mull(?:s|ing)"
     r"|considering|considers(?= \w+ing)|weighing|in talks|(?:believed|thought) to|almost certainly",
     "可能|恐(?![怖慌懼嚇])|或將|有望|考慮|研議|評估|預[估料期]",
@@ -42,6 +43,7 @@ _INTENDED = word_class(
 _HEARSAY = word_class(
     r"according to (?:an? |the )?(?:\w+ )?(?:reports?|sources?|leak(?:er|s)?|people familiar)"
     r"|(?:reports?|sources?) sa(?:ys?|id)|(?<=[:–—-] )(?:reports?|sources?)$"
+    r"|it(?:['’]s| is| was) (?:claimed|reported|said|rumou?red)"
 )
 _FORETOLD = word_class(r"will|\w+['’]ll", "將(?![軍領近])")
 _CONDITIONAL = word_class(
@@ -159,7 +161,10 @@ def _restated(
 
 def _is_ability(mark: re.Match[str]) -> bool:
     """ "A flaw that could let attackers in" says what the flaw is like, and doubts nothing."""
-    return mark.group() == "could" and mark.string.endswith(("that ", "which "), 0, mark.start())
+    is_relative = mark.string.endswith(("that ", "which "), 0, mark.start())
+    return (
+        mark.group() == "could" and is_relative and not mark.string.startswith(" have", mark.end())
+    )
 
 
 def _is_done(clause: str) -> bool:

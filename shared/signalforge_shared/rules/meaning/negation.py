@@ -22,7 +22,7 @@ _DENIES = (
     r"|(?:fail|refus|declin)(?:e|s|es|ed|ing)? to|den(?:y|ies|ied|ying)|rul(?:es?|ed|ing) out"
 )
 # Alone, 不 and 無 are mostly parts of idioms.
-_DENIES_IN_CHINESE = "不[會再能是予受需含願得]|未(?![來成滿])|沒有|無法|並[不非無]|否認|拒絕"
+_DENIES_IN_CHINESE = "不[會再能是予受需含願得必用]|未(?![來成滿])|沒有|無法|並[不非無]|否認|拒絕"
 NEGATION = word_class(_DENIES, _DENIES_IN_CHINESE)
 # Any of these can carry a negation in other words, as "unhurt" and "lacks" do.
 _NEGATIVE = word_class(

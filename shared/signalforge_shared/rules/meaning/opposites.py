@@ -1,5 +1,6 @@
 """A sentence must not turn its source round, as "fell" does to "rose"."""
 
+import itertools
 import re
 from collections.abc import Iterator, Sequence
 
@@ -8,6 +9,7 @@ from signalforge_shared.rules.meaning.negation import NEGATION
 from signalforge_shared.text import words
 
 _FEWEST_SHARED = 2  # terms, for two clauses to be about one thing
+_NEGATING_PREFIX = re.compile(r"^(?:un|non|dis|i[nmlr])(?=[a-z]{3,}(?:ed|ble|al|ive|ful|e|ent)$)")
 
 RISES = word_class(
     r"ris(?:es?|en|ing)|rose|(?:rais|increas|surg|upgrad|hik)(?:es?|ed|ing)|grew|grow(?:s|n)"
@@ -56,6 +58,16 @@ _SCALES = (
         word_class(r"succe(?:eded|ssful(?:ly)?)", "成功"),
         word_class(r"fail(?:s|ed|ure)|unsuccessful", "失敗"),
     ),
+    (
+        word_class(
+            r"above|exceed(?:s|ed|ing)|(?:better|more|higher)[- ]than[- ]expected", "優於|高於"
+        ),
+        word_class(r"below|short of|(?:worse|less|lower|smaller)[- ]than[- ]expected", "不如|低於"),
+    ),
+    (
+        word_class(r"admit(?:s|ted)|acknowledge[sd]|concede[sd]|confesse[sd]", "承認|坦承"),
+        word_class(r"(?:reject|rebuff|dismiss)(?:s|es|ed)|(?:dispute|refute)[sd]", "駁斥"),
+    ),
     (word_class(r"profits?", "獲利|盈餘"), word_class(r"loss(?:es)?", "虧損")),
     (
         word_class(r"mandatory|compulsory", "強制"),
@@ -73,11 +85,28 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         return
     for clause in clauses(compared.sentence):
         theirs = _counterpart(clause, compared)
+        yield from _turned_by_a_prefix(clause, compared)
         for sides in _SCALES if not NEGATION.search(theirs) else ():
             said, told = _sides_taken(clause, sides), _sides_taken(theirs, sides)
             if len(said) == 1 and told and said.keys().isdisjoint(told):
                 mine, its = (next(iter(taken.values())) for taken in (said, told))
                 yield "changed_negation", f'The source has "{its}", and not "{mine}".'
+
+
+def _turned_by_a_prefix(clause: str, compared: Comparison) -> Iterator[Problem]:
+    """ "Unpatched" for "patched", or the reverse."""
+    said, quoted, known = (
+        set(re.findall("[a-z]+", text.lower()))
+        for text in (clause, compared.passage, compared.source)
+    )
+    if not NEGATION.search(compared.passage):
+        for mine, its in itertools.product(sorted(said - known), sorted(quoted - said)):
+            if mine == _without_prefix(its) or its == _without_prefix(mine):
+                yield "changed_negation", f'The source has "{its}", and not "{mine}".'
+
+
+def _without_prefix(word: str) -> str:
+    return _NEGATING_PREFIX.sub("", word)
 
 
 def _counterpart(clause: str, compared: Comparison) -> str:

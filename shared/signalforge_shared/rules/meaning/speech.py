@@ -39,6 +39,9 @@ _SPEAKER = re.compile(
 )
 # These stand for a speaker who is named elsewhere.
 _STAND_INS = word_class("he|she|they|it|company|firm|group|agency|spokes\\w+")
+_ANYONE = word_class(
+    rf"{_STAND_INS.pattern}|officials?|authorities|government|reports?|sources?|researchers|experts"
+)
 _DESCRIBED_SPEAKER = re.compile(rf"\b[Tt]he [a-z]+ {_VERB}\b")
 # One office goes by many names, so a source that has any of these vouches for all.
 _OFFICES = word_class(
@@ -53,7 +56,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         return
     for match in _SPEAKER.finditer(compared.sentence):
         speaker = match["before"] or match["after"]
-        if not _may_have_spoken(speaker, compared.source):
+        if not _may_have_spoken(speaker, compared.source) or _displaces(speaker, compared):
             yield "invented_speech", f'In the source, "{speaker[:_SHOWN]}" does not say this.'
 
 
@@ -81,6 +84,15 @@ def _has_words(source: str, quoted: str) -> bool:
     """Whatever their case, spacing and punctuation, but whole: "unsafe" does not say "safe"."""
     letters = r"[\W_]*".join(filter(str.isalnum, quoted.casefold()))
     return bool(re.search(f"{_NOT_IN_A_WORD}{letters}{_NOT_IN_A_WORD}", source.casefold()))
+
+
+def _displaces(speaker: str, compared: Comparison) -> bool:
+    """Whether a person whom the source never mentions takes the place of the one that it quotes."""
+    is_described = speaker.islower() and not _ANYONE.fullmatch(speaker)
+    theirs = [each["before"] or each["after"] for each in _SPEAKER.finditer(compared.passage)]
+    has_its_own = any(each.islower() and not _ANYONE.fullmatch(each) for each in theirs)
+    is_unknown = words.terms(speaker).isdisjoint(words.terms(compared.source))
+    return is_described and bool(words.terms(speaker)) and has_its_own and is_unknown
 
 
 def _may_have_spoken(speaker: str, source: str) -> bool:
