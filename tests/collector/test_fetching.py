@@ -3,16 +3,20 @@
 import asyncio
 import contextlib
 import os
+import socket
+import ssl
+import subprocess
 
 import httpx
 import pytest
 from pydantic import ValidationError
 
 from signalforge_collector.failures import SourceError
+from signalforge_collector.web import guard
 from signalforge_collector.web.client import Web
 from signalforge_lab.stand_ins.loopback import Answer
 from signalforge_shared.config.collector import CollectorSettings
-from tests.collector.test_articles import web_with
+from tests.collector.test_articles import PUBLIC, web_with
 
 
 @pytest.fixture(autouse=True)
@@ -118,3 +122,74 @@ async def test_a_proxy_of_another_kind_is_named_and_not_bypassed(monkeypatch, se
     with pytest.raises(SourceError, match="socks5://") as raised:
         await get(server.url)
     assert "secret" not in str(raised.value) and not server.requests
+
+
+@pytest.fixture
+async def tunnel(monkeypatch, tmp_path):
+    """A CONNECT proxy that plays each site itself. It gives the list of what it was asked for."""
+    command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes -days 2"
+    command += " -subj /CN=tests -addext subjectAltName=DNS:paper.example,DNS:other.example"
+    command += " -keyout key.pem -out certificate.pem"
+    await asyncio.to_thread(
+        subprocess.run, command.split(), cwd=tmp_path, check=True, capture_output=True
+    )
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.load_cert_chain(tmp_path / "certificate.pem", tmp_path / "key.pem")
+    asked = []
+
+    async def connect(reader, writer):
+        asked.append((await reader.readuntil(b"\r\n\r\n")).split()[1].decode())
+        writer.write(b"HTTP/1.1 200 Connected\r\n\r\n")
+        await writer.start_tls(context)
+        moves = b"/moved" in await reader.readuntil(b"\r\n\r\n")
+        status = b"302 Found\r\nlocation: https://other.example/" if moves else b"200 OK"
+        writer.write(b"HTTP/1.1 %b\r\ncontent-length: 4\r\n\r\nNews" % status)
+
+    async with proxy(connect) as address:
+        monkeypatch.setenv("HTTPS_PROXY", f"http://{address}")
+        monkeypatch.setenv("SSL_CERT_FILE", str(tmp_path / "certificate.pem"))
+        yield asked
+
+
+async def get_resolved(url, address, *, found_in_content=True):
+    """Every name resolves to this address, or to none."""
+
+    async def resolver(host):
+        if not address:
+            raise socket.gaierror
+        return [address]
+
+    web = Web(CollectorSettings(), resolver=resolver)
+    try:
+        return await web.request(url, found_in_content=found_in_content)
+    finally:
+        await web.close()
+
+
+@pytest.mark.parametrize("found", [True, False], ids=["found link", "redirect"])
+@pytest.mark.parametrize("address", [PUBLIC, None], ids=["our DNS", "only the proxy's"])
+async def test_a_guarded_request_goes_through_a_tunnel_by_name(tunnel, address, found):
+    reply = await get_resolved("https://paper.example/moved", address, found_in_content=found)
+    assert (reply.body, tunnel) == (b"News", ["paper.example:443", "other.example:443"])
+
+
+@pytest.mark.parametrize(
+    ("host", "address"), [("paper.example", "127.0.0.1"), ("wiki", None), ("a.localhost.", None)]
+)
+async def test_a_proxy_is_not_asked_for_a_local_link(tunnel, host, address):
+    with pytest.raises(guard.PrivateAddressError):
+        await get_resolved(f"https://{host}/", address)
+    assert not tunnel
+
+
+async def test_a_host_that_is_exempt_from_the_proxy_is_pinned(monkeypatch, server):
+    async def hang_up(reader, writer):
+        pass
+
+    server.routes["/"] = "News"
+    monkeypatch.setattr(guard, "_is_public", lambda address: True)
+    async with proxy(hang_up) as address:
+        monkeypatch.setenv("HTTP_PROXY", f"http://{address}")
+        monkeypatch.setenv("NO_PROXY", "paper.example")
+        reply = await get_resolved(f"http://paper.example:{server.port}/", "127.0.0.1")
+    assert reply.body == b"News"

@@ -12,7 +12,7 @@ import httpx
 import socksio
 
 from signalforge_collector.failures import SourceError, UnreachableError
-from signalforge_collector.web import bodies, guard
+from signalforge_collector.web import bodies, guard, proxies
 from signalforge_collector.web.cookies import ChainCookies
 from signalforge_collector.web.replies import Reply
 from signalforge_shared.config.collector import CollectorSettings
@@ -40,6 +40,8 @@ class Web:
         except (ValueError, httpx.InvalidURL):
             # Each source then reports the cause, and nothing goes out around the proxy.
             self._client = _client(_UnusableProxy())
+        # NO_PROXY may exempt a host by its name, which a pinned request no longer has.
+        self._direct = _client(proxies.direct_transport(self._client))
 
     async def close(self) -> None:
         await self._client.aclose()
@@ -76,21 +78,22 @@ class Web:
             raise SourceError(_in_words(error)) from None
 
     async def is_local(self, url: str) -> bool:
-        try:
-            await guard.public_addresses(httpx.URL(url).raw_host.decode(), self._resolver)
-        except guard.PrivateAddressError:
-            return True
-        except OSError:  # only a proxy can resolve it
-            pass
-        return False
+        return await guard.is_local(httpx.URL(url).raw_host.decode(), self._resolver)
+
+    async def _send(self, request: httpx.Request, guarded: bool) -> httpx.Response:
+        if guarded and not proxies.applies(self._client, request.url):
+            await guard.pin(request, self._resolver)
+            return await self._direct.send(request, stream=True)
+        # A proxy is given the host's name: a tunnel to an address would fail the certificate check.
+        if guarded and await self.is_local(str(request.url)):
+            raise guard.PrivateAddressError
+        return await self._client.send(request, stream=True)
 
     async def _follow(self, request: httpx.Request, follow: bool, guarded: bool) -> Reply:
         origin, statuses, cookies = request.url, list[int](), ChainCookies()
         while len(statuses) <= MOST_REDIRECTS:
             url = request.url
-            if guarded:
-                await guard.pin(request, self._resolver)
-            response = await self._client.send(request, stream=True)
+            response = await self._send(request, guarded)
             try:
                 if not (follow and response.has_redirect_location):
                     return Reply(

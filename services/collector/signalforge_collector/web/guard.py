@@ -2,6 +2,7 @@
 
 import asyncio
 import ipaddress
+import re
 import socket
 from collections.abc import Awaitable, Callable
 
@@ -13,6 +14,8 @@ Resolver = Callable[[str], Awaitable[list[str]]]
 
 # IPv6 ranges whose last 32 bits are an IPv4 address: mapped, compatible and NAT64.
 _EMBEDDING = [ipaddress.IPv6Network(net) for net in ("::ffff:0:0/96", "::/96", "64:ff9b::/96")]
+# A name without a dot, or with an ending that the public DNS does not have.
+_LOCAL_NAME = re.compile(r"(?:^[^.]*|\.(?:localhost|local|internal|lan|corp|home|home\.arpa))\.?$")
 
 
 class PrivateAddressError(SourceError):
@@ -34,6 +37,16 @@ async def public_addresses(host: str, resolver: Resolver) -> list[str]:
     if not found or not all(map(_is_public, found)):
         raise PrivateAddressError
     return found
+
+
+async def is_local(host: str, resolver: Resolver) -> bool:
+    try:
+        await public_addresses(host, resolver)
+    except PrivateAddressError:
+        return True
+    except OSError:  # only a proxy can resolve it, so its name is all there is to judge by
+        return bool(_LOCAL_NAME.search(host))
+    return False
 
 
 async def pin(request: httpx.Request, resolver: Resolver) -> None:
