@@ -1,13 +1,15 @@
 """Reading a mail folder, on a real IMAP server."""
 
 import datetime
+import socket
 
 import pytest
 
-from signalforge_collector.failures import DisabledError, SourceError
+from signalforge_collector.failures import DisabledError, SourceError, UnreachableError
 from signalforge_collector.newsletters import mailbox as folders
 from signalforge_lab.stand_ins.news import rss
 from signalforge_shared.config.collector import CollectorSettings
+from signalforge_shared.config.sources import ImapSettings
 from tests.support.mail import USER, mail
 
 THREE_DAYS_AGO = datetime.datetime.now(datetime.UTC) - datetime.timedelta(days=3)
@@ -89,3 +91,23 @@ async def test_a_failure_names_its_cause_and_not_the_owner(
         await harvest(mailbox.source("INBOX") | given)
     assert USER not in str(failure.value)
     assert isinstance(failure.value, DisabledError) == ("needs" in cause)
+    assert not isinstance(failure.value, UnreachableError)
+
+
+@pytest.mark.parametrize("cause", ["could not be resolved", "did not answer", "Could not connect"])
+def test_a_server_out_of_reach_may_be_the_fault_of_our_own_network(monkeypatch, cause):
+    def no_dns(*args, **kwargs):
+        raise socket.gaierror
+
+    with socket.socket() as port:
+        port.bind(("127.0.0.1", 0))
+        if "answer" in cause:
+            port.listen()
+        if "resolved" in cause:
+            monkeypatch.setattr(socket, "getaddrinfo", no_dns)
+        source = ImapSettings(
+            host="127.0.0.1", port=port.getsockname()[1], username=USER, folder="INBOX"
+        )
+        limits = CollectorSettings().model_copy(update={"timeout_seconds": 0.2})
+        with pytest.raises(UnreachableError, match=cause):
+            folders.check(source, "password", limits)

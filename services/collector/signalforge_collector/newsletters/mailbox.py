@@ -12,7 +12,7 @@ from imapclient import IMAPClient
 from imapclient.exceptions import IMAPClientAbortError, IMAPClientError, LoginError
 from pydantic import AwareDatetime, BaseModel
 
-from signalforge_collector.failures import SourceError
+from signalforge_collector.failures import SourceError, UnreachableError
 from signalforge_shared.config.collector import CollectorSettings
 from signalforge_shared.config.sources import ImapSettings
 
@@ -140,12 +140,12 @@ def _in_words(settings: ImapSettings, limits: CollectorSettings) -> Iterator[Non
             "A secure connection could not be made: check port and security."
         ) from None
     except socket.gaierror:
-        raise SourceError("The mail server's name could not be resolved.") from None
+        raise UnreachableError("The mail server's name could not be resolved.") from None
     except TimeoutError:
-        raise SourceError(
+        raise UnreachableError(
             f"The mail server did not answer within {limits.timeout_seconds:g} seconds."
         ) from None
     except OSError:
-        raise SourceError("Could not connect to the mail server.") from None
+        raise UnreachableError("Could not connect to the mail server.") from None
     except IMAPClientError:
         raise SourceError("The mail server declined a request, or broke the connection.") from None
