@@ -165,9 +165,41 @@ def test_a_wall_is_told_from_an_article_in_any_language(title, news, wall):
     assert extracted(title, news * 6, wall) == (news * 6).strip()
 
 
-def test_an_articles_opening_is_kept_without_the_paywall_after_it():
-    offer = "Read on for $2.95 a week, and cancel whenever you like."
-    assert extracted("Ferry strikes pier", ARTICLE, offer) == ARTICLE.strip()
+@pytest.mark.parametrize(
+    "offer",
+    [
+        "Read on for $2.95 a week, and cancel whenever you like.",
+        "This story is for members only. Join today and get unlimited access…",
+        "Already a member? Sign in to keep reading.",
+        "Subscribe to keep reading about the ferry and the pier…",
+        "You have reached your limit of free articles.",
+        "To see the rest, please create a free account to continue.",
+        "Lesen Sie weiter mit einem Abonnement.",
+    ],
+)
+def test_an_articles_opening_is_kept_without_the_paywall_after_it(offer):
+    title, perks = "Ferry strikes pier", "Members also receive the weekend edition."
+    assert extracted(title, ARTICLE, offer, perks) == ARTICLE.strip()
+    assert extracted(title, ARTICLE + offer) == ARTICLE.strip()
+    assert extracted(title, ARTICLE * 5, offer) == (ARTICLE * 5).strip()
+
+
+@pytest.mark.parametrize(
+    "ending",
+    [
+        "The standard plan goes to $17.99 a month.",
+        "The company now has 300 million subscribers.",
+        "If you subscribe to the standard plan, you will pay $17.99.",
+        "Subscribers can access this feature for the rest of this year.",
+        "Members of the board had no time to read the plan.",
+        "The banner says: “Prices are going up. Subscribe today.”",
+        "Sie hat jetzt 300 Millionen Abonnenten.",
+        "該公司目前共有三億訂戶。",
+    ],
+)
+def test_news_of_prices_and_subscribers_is_no_wall(ending):
+    news = "Orbix will raise its prices in March, the streaming company said on Tuesday. " * 4
+    assert extracted("Orbix raises prices in March", news, ending) == f"{news.strip()}\n{ending}"
 
 
 def test_what_follows_an_opening_that_trails_off_is_no_article():

@@ -6,6 +6,7 @@ how much of the item's subject comes back in it, apart from the lines that only 
 
 import re
 
+from signalforge_collector import appeals
 from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
 # Chinese, katakana, Korean and Thai do not set their words apart, and are taken in pairs.
@@ -20,13 +21,6 @@ _LONGEST_PARTICLE = 3  # letters: in any language, most words as short as this a
 _FOUR_LETTERS = re.compile(r"\b[a-zß-ÿа-я]{4}\b")
 _ENGLISH_GRAMMAR = 0.25  # of a text's words
 
-# What walls write alike across languages: the web's own words, and a subscription with its price.
-_WALL_SIGN = re.compile(
-    r"cookie|javascript|captcha|ad ?block"
-    r"|\bab+on[naei]|\bsu[bs]?scri[bp]|\bassinant|\bprenumer|подпис[кч]|訂[閱戶]|订[阅户]|会員|구독"
-    r"|\d[.,]\d\d ?(?:[€$£]|eur|chf|zł|kr)|[€$£] ?\d+[.,]\d\d\b(?! ?[mbt]r?illion)",
-    re.IGNORECASE,
-)
 _LONGEST_WALL = 3000
 _SIGNS_OF_A_LONG_WALL = 3
 _USUAL_SHARE, _SUSPECT_SHARE = 0.2, 0.5
@@ -43,11 +37,14 @@ def article_in(page: str, title: str, teaser: str) -> str:
     lines = page.split("\n")
     if len(page) < _LONGEST_WALL:
         lines = _without_closing_wall(lines, given)
+    else:  # a whole article may have an appeal in its middle, and go on
+        while lines and not appeals.before_one(lines[-1]):
+            lines.pop()
     echo = _keys(f"{title} {teaser}")
     # A wall may also quote the item within a sentence of its own.
     unquoted = (line.replace(title, "").replace(teaser.rstrip(" .…[]"), "") for line in lines)
     own = "\n".join(line for line in unquoted if _share(_keys(line), echo) < _ECHO_SHARE)
-    found, signs = _keys(own), len(_WALL_SIGN.findall(own[:_LONGEST_WALL]))
+    found, signs = _keys(own), len(appeals.SIGN.findall(own[:_LONGEST_WALL]))
     if len(own) >= _LONGEST_WALL and signs < _SIGNS_OF_A_LONG_WALL:
         is_article = bool(found & given)
     else:
@@ -61,13 +58,14 @@ def article_in(page: str, title: str, teaser: str) -> str:
 
 def _without_closing_wall(lines: list[str], given: set[str]) -> list[str]:
     """A paywall often shows the opening paragraphs first."""
+    news = [appeals.before_one(line) for line in lines]
     end = len(lines)
-    while end and len(_keys(lines[end - 1]) & given) < 2:
+    while end and len(_keys(news[end - 1]) & given) < 2:
         end -= 1
-    if end and lines[end - 1].endswith(("…", "...")):
-        return lines[:end]
-    signed = (place for place in range(end, len(lines)) if _WALL_SIGN.search(lines[place]))
-    return lines[: next(signed, len(lines))]
+    if end and (news[end - 1] != lines[end - 1] or news[end - 1].endswith(("…", "..."))):
+        return [*lines[: end - 1], news[end - 1]]
+    appealing = (place for place in range(end, len(lines)) if news[place] != lines[place])
+    return lines[: next(appealing, len(lines))]
 
 
 def _is_english(text: str) -> bool:
