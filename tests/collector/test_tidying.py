@@ -46,6 +46,46 @@ def test_a_closing_sentence_that_links_to_its_own_entry_is_removed(footer):
     assert tidied({"description": NEWS + footer.format(link)})[0].text.raw == NEWS
 
 
+@pytest.mark.parametrize("site", ["Radblatt", "Radblatt - Nachrichten", "Politik | Radblatt"])
+@pytest.mark.parametrize("title", ["Neuer Radweg", "Wer zahlt? Der Radweg wird 2027 gebaut"])
+@pytest.mark.parametrize("layout", ["<p>{}</p><p>{}</p>", "{} {}"])
+def test_a_single_entry_loses_its_footer(site, title, layout):
+    news = "Die Strecke ist 14 Kilometer lang."
+    text = layout.format(news, f"Der Beitrag {title} erschien zuerst auf Radblatt.")
+    assert tidied({"title": title, "description": text}, site=site)[0].text.raw == news
+
+
+def test_a_sites_name_may_have_stops_and_digits():
+    site = "St. Ansel 24 Inc."
+    text = f"{NEWS} Der Beitrag {TITLE} erschien zuerst auf {site}."
+    assert tidied({"description": text}, site=site)[0].text.raw == NEWS
+
+
+def test_a_sentence_that_ends_most_entries_may_have_each_ones_title():
+    footer = "Der Beitrag Weg {} erschien zuerst auf Radblatt."
+    listed = [{"title": f"Weg {n}", "description": f"News {n}. {footer.format(n)}"} for n in "123"]
+    assert [entry.text.raw for entry in tidied(*listed)] == ["News 1.", "News 2.", "News 3."]
+
+
+@pytest.mark.parametrize("layout", ["<p>{}</p><p>{}</p>", "<p>{} {}</p>"])
+@pytest.mark.parametrize(
+    ("title", "ending"),
+    [
+        ("Atlas", "Acme will release Atlas on Friday for $20 a month."),
+        ("Atlas", "The new Atlas is sold by Acme."),
+        ("Atlas Pro Max", "Atlas Pro Max is the new robot from Acme."),
+        ("Atlas Pro", "The new Atlas Pro costs $20 at Acme."),
+        ("Atlas", "We will release {}Atlas</a> on Friday."),
+        ("Results", "Our {}annual report</a> shows a loss of $4 million."),
+        ("Results", "The loss is set out in our {}annual report</a>."),
+    ],
+)
+def test_news_may_name_its_entry_and_link_to_it(layout, title, ending):
+    text = layout.format(NEWS, ending.format('<a href="https://paper.example/1">'))
+    (entry,) = tidied({"title": title, "description": text}, site="Acme")
+    assert entry.text.raw.endswith(ending.format("").replace("</a>", ""))
+
+
 def test_a_sentence_that_ends_most_entries_is_removed():
     entries = tidied(*({"description": f"News {n}. Steun ons met 5 euro."} for n in range(3)))
     assert [entry.text.raw for entry in entries] == ["News 0.", "News 1.", "News 2."]
@@ -85,6 +125,8 @@ def test_news_is_not_taken_for_a_footer(texts):
         ("/org/quill/releases/tag/v2.4.0", "Quill 2.4.0", "Quill 2.4.0"),
         ("/changes/240", "Version 2.4", "Quill: Version 2.4"),
         ("/changes/240", "2.4.0 (LTS)", "Quill: 2.4.0 (LTS)"),
+        ("/changes/240", "2026.5.10", "Quill: 2026.5.10"),
+        ("/changes/240", "2.4.10: Locks work faster", "Quill: 2.4.10: Locks work faster"),
     ],
 )
 def test_a_release_names_its_project(link, title, told):
@@ -92,9 +134,19 @@ def test_a_release_names_its_project(link, title, told):
     assert (entry.title.raw, entry.firsthand) == (told, True)
 
 
-def test_a_headline_that_opens_with_a_number_is_no_release():
-    (entry,) = tidied({"title": "2.4 million lose power"})
-    assert (entry.title.raw, entry.firsthand) == ("2.4 million lose power", False)
+@pytest.mark.parametrize(
+    "title",
+    [
+        "2.4 million lose power",
+        "10.5.2026: Council closes bridge",
+        "10.05.2026",
+        "10.5.26 Council closes bridge",
+        "2026.5.10 市議會封閉舊橋",
+    ],
+)
+def test_a_headline_that_opens_with_a_number_or_a_date_is_no_release(title):
+    (entry,) = tidied({"title": title, "pubDate": "Sun, 10 May 2026 09:00:00 GMT"})
+    assert (entry.title.raw, entry.firsthand) == (title, False)
 
 
 @pytest.mark.parametrize(

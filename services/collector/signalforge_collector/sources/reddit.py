@@ -2,8 +2,6 @@
 
 import base64
 import datetime
-import html
-import re
 from decimal import Decimal
 
 from pydantic import AwareDatetime, BaseModel
@@ -11,7 +9,7 @@ from pydantic import AwareDatetime, BaseModel
 from signalforge_collector import markup
 from signalforge_collector.entries import Entry, Reading
 from signalforge_collector.failures import SourceError, ThrottledError
-from signalforge_collector.feeds import documents
+from signalforge_collector.feeds import documents, subreddits
 from signalforge_collector.records import Lenient, each
 from signalforge_collector.sources.interface import MOST_PAGES, Harvest, Harvests, Visit, under
 from signalforge_collector.web.replies import Reply, number
@@ -20,7 +18,6 @@ from signalforge_shared.config.sources import RedditSettings
 _API_GAP_SECONDS = 0.6  # 100 a minute
 _FEED_GAP_SECONDS = 6
 _RISING = datetime.timedelta(days=1)  # posts are read again for this long, as their scores grow
-_OUTSIDE_LINK = re.compile(r'<a href="([^"]+)">\[link\]</a>')
 _REFUSALS = (301, 302, 303, 307, 308, 401, 403, 404, 410)
 _HOW = "ask Reddit to approve an application at reddit.com/prefs/apps"
 
@@ -180,16 +177,5 @@ async def _from_feed(settings: RedditSettings, visit: Visit, agent: str) -> Harv
         feed = documents.read(reply)
     except documents.NotAFeedError:  # a page that asks the reader to sign in
         raise refusal from None
-    harvest = Harvest(dropped=feed.dropped)
-    for entry, original in zip(feed.entries, feed.originals, strict=True):
-        outside = _OUTSIDE_LINK.search(str(original.get("summary")))
-        url = html.unescape(outside[1]) if outside else entry.url
-        shared = {
-            "url": url if url.startswith("http") else entry.url,
-            "text": markup.plain(re.sub(r"submitted by\s+/u/.*", "", entry.text.raw, flags=re.S)),
-            "discussions": (entry.url,),
-            "secondhand": True,
-            "complete": url == entry.url,
-        }
-        harvest.entries.append(entry.model_copy(update=shared))
-    return harvest
+    entries = [*map(subreddits.as_shared_link, feed.entries, feed.originals)]
+    return Harvest(entries, dropped=feed.dropped)
