@@ -1,7 +1,8 @@
 """Web addresses: which are fit to show, and which lead to the same page."""
 
 import re
-from urllib.parse import parse_qsl, quote, unquote, urljoin, urlsplit
+from collections.abc import Callable, Iterable
+from urllib.parse import SplitResult, parse_qsl, quote, unquote, urljoin, urlsplit
 
 from w3lib.url import canonicalize_url
 
@@ -33,15 +34,23 @@ def clean(link: str, base: str = "") -> str:
     return url if len(url) <= _LONGEST else ""
 
 
-def unwrapped(link: str) -> str:
-    """The clean address that a link such as google.com/url?url=… leads to, or the link's own."""
+def _in_a_redirector(link: SplitResult) -> list[str]:
+    is_one = link.query and _REDIRECTOR.search(link.netloc.lower() + link.path)
+    return [value for _, value in parse_qsl(link.query)] if is_one else []
+
+
+def unwrapped(
+    link: str, contents: Callable[[SplitResult], Iterable[str]] = _in_a_redirector
+) -> str:
+    """The clean address that a link such as google.com/url?url=… leads to, or the link's own.
+
+    `contents` gives the parts of a link that may be its target.
+    """
     url = clean(link)
     for _ in range(_MOST_WRAPPINGS):
-        parts = urlsplit(url)
-        if not (parts.query and _REDIRECTOR.search(parts.netloc.lower() + parts.path)):
+        if not (target := next(filter(None, map(clean, contents(urlsplit(url)))), "")):
             break
-        targets = (clean(value) for _, value in parse_qsl(parts.query))
-        url = next(filter(None, targets), url)
+        url = target
     return url
 
 

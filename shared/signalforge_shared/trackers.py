@@ -24,8 +24,21 @@ _SOMETIMES = re.compile(
     r"[cix]id|icid|ref|referr?er|src|source|mod|from|via|feature|share|campaign(?:_?id)?|trk|amp",
     re.IGNORECASE,
 )
+_ID = re.compile(r"[cix]id", re.IGNORECASE)
+_CODE = re.compile(r"[A-Za-z]{0,3}-?\d+")
+_SMALL_NUMBER = re.compile(r"\d{1,3}")
+# These choose how a page is shown, and not which.
+_PRESENTATION = re.compile(
+    r"lang(?:uage)?|lng|locale|hl|page|print|format|mode|theme|view|action", re.IGNORECASE
+)
 _SESSION_IN_PATH = re.compile(r";jsessionid=[^/]*", re.IGNORECASE)
 _SLUG = re.compile(r"(?:[^\W_]+[-_]){3}[^\W_]+")
+_SECTION = re.compile(
+    r"[-_](?:news|releases?|announcements?|articles?|stories|events|notices?|publications?|updates"
+    r"|media|press|archives?|details?|list|view)(?:\.html?)?$",
+    re.IGNORECASE,
+)
+_LONGEST_SECTION = 5  # words
 _AFTER_A_SLUG = re.compile(r"\d|^(?:amp|index\.html?)$")
 _SHORTEST_TOKEN = 30
 _LONGEST_PATH = 200
@@ -34,25 +47,40 @@ _SCRIPT = re.compile(r"^/?$|\.(?:php\d?|aspx?|jsp|cgi|cfm|pl|do|action)$", re.IG
 
 def without(query: str, path: str) -> str:
     """The parameters that may name the page at this path."""
-    pairs = [pair.partition("=") for pair in query.split("&") if pair]
+    pairs = [pair for pair in query.split("&") if pair]
     if not pairs:
         return ""
-    is_named = names_an_article(path)
+    page = _Page(path, [pair.partition("=")[0] for pair in pairs])
+    return "&".join(pair for pair in pairs if "=" not in pair or page.needs(*pair.split("=", 1)))
 
-    def is_tracker(name: str, value: str) -> bool:
-        may_name_the_page = not is_named and value.isdigit() and value not in ("0", "1")
-        return bool(_ALWAYS.fullmatch(name) or (_MOSTLY.fullmatch(name) and not may_name_the_page))
 
-    pairs = [pair for pair in pairs if not (pair[1] and is_tracker(pair[0], pair[2]))]
-    doubtful = [pair for pair in pairs if pair[1] and _SOMETIMES.fullmatch(pair[0])]
-    if _SCRIPT.search(path) and len(doubtful) == len(pairs):
-        doubtful = []  # nothing else tells this script's pages apart
-    elif not is_named:
-        doubtful = [pair for pair in doubtful if not re.search(r"\d", pair[2])]
-    if _SCRIPT.search(path):  # there it is the module, and each module counts its pages from one
-        doubtful = [pair for pair in doubtful if pair[0] != "mod"]
-    dropped = set(doubtful)
-    return "&".join("".join(pair) for pair in pairs if pair not in dropped)
+class _Page:
+    def __init__(self, path: str, names: list[str]) -> None:
+        self._is_named = names_an_article(path)
+        self._is_a_script = bool(_SCRIPT.search(path))
+        # A script's pages differ only by their parameters, and none of these surely names one.
+        self._lacks_a_name = self._is_a_script and not any(map(_names_a_page, names))
+
+    def needs(self, name: str, value: str) -> bool:
+        if _ALWAYS.fullmatch(name):
+            return False
+        if _MOSTLY.fullmatch(name):
+            is_a_number = value.isdigit() and value not in ("0", "1")
+            may_be_a_key = self._lacks_a_name or bool(_CODE.fullmatch(value))
+            is_a_key = may_be_a_key and name.lower().endswith(("id", "_no"))
+            return not self._is_named and (is_a_number or is_a_key)
+        if not _SOMETIMES.fullmatch(name):
+            return True
+        if self._is_named:  # a section's name can pass for a headline, and its pages count from one
+            return bool(_ID.fullmatch(name) and _SMALL_NUMBER.fullmatch(value))
+        # In a script, `mod` is the module, and each module counts its pages from one.
+        is_a_module = self._is_a_script and name == "mod"
+        is_an_id = _ID.fullmatch(name) or re.search(r"\d", value)
+        return self._lacks_a_name or is_a_module or bool(is_an_id)
+
+
+def _names_a_page(name: str) -> bool:
+    return not any(each.fullmatch(name) for each in (_ALWAYS, _MOSTLY, _SOMETIMES, _PRESENTATION))
 
 
 def without_session(path: str) -> str:
@@ -63,10 +91,12 @@ def without_session(path: str) -> str:
 def names_an_article(path: str) -> bool:
     """Whether the path spells out a headline, as /2024/ferry-strikes-the-pier does, or a long id.
 
-    In /news-and-press-releases/view, the words are only a section's.
+    In /news-and-press-releases, with or without /view after it, the words are only a section's.
     """
     parts = path[-_LONGEST_PATH:].strip("/").split("/")
     is_a_token = len(parts[-1]) >= _SHORTEST_TOKEN and bool(re.search(r"\d", parts[-1]))
     while len(parts) > 1 and not _SLUG.search(parts[-1]) and _AFTER_A_SLUG.search(parts[-1]):
         parts.pop()
-    return (bool(_SLUG.search(parts[-1])) or is_a_token) and not _SCRIPT.search(path)
+    is_short = len(re.split("[-_]", parts[-1])) <= _LONGEST_SECTION
+    is_a_headline = _SLUG.search(parts[-1]) and not (is_short and _SECTION.search(parts[-1]))
+    return bool(is_a_headline or is_a_token) and not _SCRIPT.search(path)

@@ -22,6 +22,8 @@ SLUG = "/ferry-strikes-the-pier"
         ("/ferry?at_medium=RSS&sc_cid=feed&rss=1", "/ferry"),
         ("/view.do;jsessionid=A1B2?id=7", "/view.do?id=7"),
         (f"/articles/{'CBMi1' * 9}?oc=5", f"/articles/{'CBMi1' * 9}"),
+        ("/watch?v=a1&si=Xy12&feature=share", "/watch?v=a1"),
+        (f"{SLUG}?campaign_id=9&sc_id=A12", SLUG),
         ("/a/../f%C3%A4hre", "/fähre"),
     ],
 )
@@ -47,10 +49,23 @@ def test_links_to_one_place_are_equal(link, plain):
         "/show?scid={}",
         "/view.php?id=7&mod=blog{}",
         "/news-and-press-releases/view?cid={}",
+        "/news-and-press-releases?cid=1{}",
+        "/news-and-press-releases?cid=1000{}",
+        "/aktuelles-aus-dem-rathaus?cid=1{}",
+        "/view.php?sc_id=A1{}",
+        "/show?sc_id=A1{}",
     ],
 )
 def test_what_names_a_page_is_kept(link):
     assert len({addresses.canonical(SITE + link.format(n)) for n in (2, 3)}) == 2
+
+
+@pytest.mark.parametrize(
+    "link",
+    ["/view.php?cid={}&lang=en", "/view.php?ref={}&lang=en", "/view.php?sc_id={}", "/news?cid={}"],
+)
+def test_a_word_may_name_a_page(link):
+    assert len({addresses.canonical(SITE + link.format(word)) for word in ("abc", "def")}) == 2
 
 
 @pytest.mark.parametrize(

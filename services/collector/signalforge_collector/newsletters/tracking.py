@@ -6,7 +6,7 @@ import contextlib
 import re
 from collections import Counter
 from collections.abc import Collection, Iterator
-from urllib.parse import parse_qsl, unquote, urlsplit
+from urllib.parse import SplitResult, parse_qsl, unquote, urlsplit
 
 from signalforge_collector.failures import SourceError
 from signalforge_collector.web.client import Web
@@ -62,17 +62,11 @@ async def destinations(
 
 
 def unwrapped(link: str) -> str:
-    """Many trackers carry the real address within their own."""
-    for _ in range(_MOST_HOPS):
-        inner = (addresses.clean(each) for each in _contents(link) if each.startswith("http"))
-        if not (found := next(filter(None, inner), "")):
-            break
-        link = found
-    return link
+    """Many trackers carry the real address within their own, on any host and in any part of it."""
+    return addresses.unwrapped(link, _contents)
 
 
-def _contents(link: str) -> Iterator[str]:
-    parts = urlsplit(link)
+def _contents(parts: SplitResult) -> Iterator[str]:
     query = parse_qsl(parts.query)
     yield from (value for name, value in query if _TARGET.fullmatch(name))
     yield from (unquote(segment) for segment in parts.path.split("/"))
