@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from signalforge_shared.text import boilerplate, quantities, sentences, words
+from signalforge_shared.text.numerals import CARDINALS
 from signalforge_shared.text.spans import Span, trimmed
 from signalforge_shared.text.words import FUNCTION_WORDS, HAN
 
@@ -16,11 +17,16 @@ _PREFIX = re.compile(
       # In "(Mis)understanding" and "(Not) a drill", the brackets hold a part of the sentence.
       | (?:\({_LABEL}\)|\([^()a-z]{{1,8}}\)|\[[^\[\]]{{1,8}}\])
         (?:\s+|(?=[^\x00-\u2fff]))(?=[^\da-z]|[a-z][A-Z])
-      | (?!（[不非未無无反再]）)[（【][^（）【】]{{1,8}}[）】]\s*(?=\D)
+      | [（【][^（）【】]{{1,8}}[）】]\s*(?=\D)
       | 《[^《》]{{1,6}}(?:股|股市|體|組|邊|群|情|盤|貨|路|務|件|技|產|濟|融)》
       | [^《》「，！？\s／]{{1,10}}》
       | [^《》「，！？\s／]{{0,9}}[^\d\s]／""",
     re.VERBOSE,
+)
+# So they do in "(NOT) A drill" and "（前）總統". Few labels are one character long.
+_QUALIFIER = re.compile(
+    r"[(\[](?i:not?|non|never|almost|nearly|maybe|still|mostly|ex|former)[)\]]"
+    rf"|[(（](?![影圖图獨独快更稿一二三四五上中下])[{HAN}][)）]"
 )
 # What follows a dash is mostly a part of the headline, or says whose claim it is. So it is cut only
 # if it has the form of an outlet's name. A feed's own name is cut when the feed is read.
@@ -37,6 +43,22 @@ _SUFFIX = re.compile(
        | \s\[(?:pdf|video)\]$""",
     re.VERBOSE,
 )
+_ENDS_AS_A_PAPER = re.compile(r"\s[-—]\s.*?(\w+) (?:News|Times|Post|Daily|Journal|Press|Blog)$")
+# No outlet's name has these before its last word: "Bad News", "Three Times", "Read Our Blog".
+_OF_A_PHRASE = (FUNCTION_WORDS - {"the"}).union(
+    CARDINALS,
+    re.findall(
+        r"\w+",
+        "good bad great big old fake sad happy hard tough dark strange better worse best worst "
+        "terrible troubled interesting exciting welcome",
+    ),
+)
+# Ordinary words that end as an outlet's name does: a report, a warning, a scandal, a grid.
+_CHINESE_NOUN = re.compile(
+    r"\s[-—]\s.*(?:[財财年季警預预情通申回舉举簡简海捷][報报]|[醜丑傳传緋绯奇秘][聞闻]|[電电路上落斷断][網网])$"
+)
+# In "Amazon buys a wine seller - Wine.com", the dash leads to the name that was left open.
+_NAMED_AFTER_A_DASH = re.compile(r"\b(?:an?|another)(?: \S+){1,3}\s[-—]\s[A-Z][\w.-]*\.\w+$")
 _HAN = re.compile(f"[{HAN}]")
 _FINISHED = re.compile(r"(?<!\.\.)[.!?。！？][\"'”’」』)）]*$")
 _TRAILS_OFF = re.compile(r"(?:…|\.\.)[\])\"”」]*$")
@@ -55,12 +77,23 @@ def headline(title: str) -> Span:
     """The title without its section ("快訊》", "Exclusive: ") or its outlet (" - CNET")."""
     start, end = 0, len(title.rstrip())
     while (prefix := _PREFIX.match(title, start)) and _is_enough(title[prefix.end() : end]):
+        if _QUALIFIER.match(title, start):
+            break
         start = prefix.end()
     while (suffix := _SUFFIX.search(title, max(start, end - 60), end)) and _is_enough(
         title[start : suffix.start()]
     ):
+        if _only_looks_like_an_outlet(suffix):
+            break
         end = suffix.start()
     return trimmed(title, start, end)
+
+
+def _only_looks_like_an_outlet(suffix: re.Match[str]) -> bool:
+    if paper := _ENDS_AS_A_PAPER.match(suffix.group()):
+        return paper[1].istitle() and paper[1].lower() in _OF_A_PHRASE
+    is_named = _NAMED_AFTER_A_DASH.search(suffix.string, suffix.pos, suffix.end())
+    return bool(is_named or _CHINESE_NOUN.match(suffix.group()))
 
 
 def of(title: str, text: str) -> list[Span]:

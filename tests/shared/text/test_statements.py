@@ -120,6 +120,15 @@ def test_a_sentence_may_speak_of_a_tag(text):
         "（不）安全的家用電池為何還在賣",
         "Ferries resume on Oslo - Kiel",
         "歐比家用電池開賣 台北 - 東京",
+        "Amazon buys a wine seller - Wine.com",
+        "Inflation is back - Bad News",
+        "The launch was put off - Three Times",
+        "央行宣布升息半碼抗通膨 - 最新財報",
+        "颱風今晚登陸東部海岸 - 陸上警報",
+        "(NOT) A drill for the harbour",
+        "[Almost] Everything about home batteries",
+        "（前）總統出席活動並發表演說",
+        "(準)總統出席活動並發表演說",
     ],
 )
 def test_a_headline_keeps_its_own_brackets_and_dashes(title):
@@ -134,6 +143,11 @@ def test_a_short_summary_needs_no_full_stop():
     ("title", "expected"),
     [
         (f"{TITLE} - Volt Daily", TITLE),
+        *(
+            (f"{TITLE} - {outlet}", TITLE)
+            for outlet in ("Reuters", "The New York Times", "The Times", "US News", "Investing.com")
+        ),
+        ("（影）歐比召回家用電池 - 自由時報", "歐比召回家用電池"),
         (f"(Updated) [Video] {TITLE} - volt.com", TITLE),
         (f"EXCLUSIVE: {TITLE} | Ida Marsh", TITLE),
         (f"{TITLE} - sources", f"{TITLE} - sources"),
