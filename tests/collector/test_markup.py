@@ -32,6 +32,13 @@ from signalforge_collector import markup
         ('It fell<span class="footnote-tooltip">IMF</span>.', "It fell."),
         ('<i class="material-icons">trending_down</i>It fell.', "It fell."),
         ("<video>Your browser cannot play this.</video>It fell.", "It fell."),
+        ("It sold 300<sup>2</sup> units at $10<sup>3</sup>.", "It sold 300 units at $10."),
+        ("It lost $40<sup>12</sup> million.", "It lost $40 million."),
+        ('It fell.<a href="https://paper.example/1#fn1">1</a> It rose.', "It fell. It rose."),
+        (
+            '<div class="wp-caption"><p class="wp-caption-text">A ferry at sea.</p></div>It fell.',
+            "It fell.",
+        ),
     ],
 )
 def test_an_annotation_is_not_glued_into_its_sentence(html, text):
@@ -51,6 +58,36 @@ def test_an_annotation_is_not_glued_into_its_sentence(html, text):
 )
 def test_what_belongs_to_the_sentence_stays(html, text):
     assert markup.from_html(html).raw == text
+
+
+@pytest.mark.parametrize(
+    ("html", "text"),
+    [
+        ('It lost $<a href="https://x.example/r.pdf#page=3">40</a> million', "It lost $40 million"),
+        ('<a href="https://x.example/r#toll">40</a> died.', "40 died."),
+        ('共<a href="https://x.example/r.pdf#page=3">3</a>人受傷', "共3人受傷"),
+        ("It is $9<sup>99</sup> or $1,299<sup>00</sup>.", "It is $9.99 or $1,299.00."),
+        ("It is <sup>$</sup>9<sup>99</sup> or 8<sup>50</sup> €.", "It is $9.99 or 8.50 €."),
+        ("It has 2<sup>32</sup>, and 12<sup>2</sup> = 144.", "It has 2³², and 12² = 144."),
+    ],
+)
+def test_a_number_keeps_its_value(html, text):
+    assert markup.from_html(html).raw == text
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        '<article class="post category-credit"><p>{}</p></article>',
+        '<div class="entry has-caption">{}<span class="credit">Ida Marsh</span></div>',
+        '<div class="post-credit">{}</div><p>More.</p>',
+        '<p class="caption">{}</p>',
+        '<div class="tag-credit">{}</div><p>The rest of the page is longer than the news in it.</p>',
+    ],
+)
+def test_a_short_text_is_no_annotation_whatever_its_class(html):
+    news = "The bank has raised its rates."
+    assert markup.from_html(html.format(news)).raw.partition("\n")[0] == news
 
 
 def test_a_title_loses_its_annotations_too():

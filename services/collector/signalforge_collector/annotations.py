@@ -18,23 +18,38 @@ _CLASS = re.compile(
     r"|screen-reader|visually-?hidden|tooltip-?text|editsection|headerlink)(?:[_-]?text)?(?:\s|$)",
     re.IGNORECASE,
 )
+# Such a class says what an element has or is filed under, and not what it is.
+_DESCRIBING_CLASS = re.compile(r"(?<!\S)(?:has|with|without|no|category|tag)[_-]\S*", re.IGNORECASE)
 _UNREAD_STYLE = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden|line-through", re.I)
 _NOTE_MARK = re.compile(r"[\[(]?(?:\d{1,3}|[*†‡§¶#↩\ufe0e]+)[\])]?")
 _OPENS_A_MARK = re.compile(r"[\d\[(*†‡§]|(?:TM|SM)$")
 _YEAR_OR_INITIALS = re.compile(r"\b(?:(?:19|20)\d\d|[A-Z]{2})$")
 _EXPONENT = re.compile(r"[-−+]?\d+")
 _RAISED = str.maketrans("0123456789-−+", "⁰¹²³⁴⁵⁶⁷⁸⁹⁻⁻⁺")
-# A power follows a number or a unit. After punctuation or a longer word, a number is a note's.
-_TAKES_A_POWER = re.compile(r"(?:\d|(?<![^\W\d])[A-Za-zµ]{1,2})$")
+# A power follows a unit, or a number that is counted in powers. Elsewhere, as after "300", a raised
+# number is a note's, unless it stands in a sum.
+_TAKES_A_POWER = re.compile(
+    r"(?:(?<![\d$€£¥₹])(?<!\d[.,])(?:\d|10|16|32|64|128|256|512|1024)|(?<![^\W\d])[A-Za-zµ]{1,2})$"
+)
+_OPERATOR = re.compile(r"\s?[=≈×+*/]")
+_PRICE = re.compile(r"[$€£¥₹] ?\d[\d,]*$")
+_SCALE = re.compile(r"\s?(?:[mb]|tr)illion")
+_CURRENCY_AFTER = re.compile(r"\s?[€$£](?!\d)")
+_BEFORE_A_NUMBER = re.compile(r"[\s$€£¥₹(\[~#+−–/-]$")
+_CHARACTERS_BEFORE = 12
 # A site may hide its whole article until a script shows it, or give it any class at all.
 _LONGEST_ASIDE = 500
+_CONTAINERS = ("body", "main", "article", "section", "div")
+# Of all the text. A caption or a sidenote may well be longer than a short sentence beside it.
+_MOST_IN_A_CONTAINER, _MOST_IN_ANOTHER = 0.5, 0.9
 
 
 def remove(root: HtmlElement) -> None:
     asides = [*root.iter(*_TAGS)]
-    asides += filter(
-        _is_aside, root.xpath(".//*[@class or @style or @hidden or @role or @aria-hidden]")
-    )
+    styled = root.xpath(".//*[@*][@class or @style or @hidden or @role or @aria-hidden]")
+    if marked := [*filter(_is_aside, styled)]:
+        whole = _length(root)
+        asides += [element for element in marked if not _holds_the_text(element, whole)]
     asides += [
         link
         for link in root.iter("a")
@@ -51,10 +66,19 @@ def _is_aside(element: HtmlElement) -> bool:
         "hidden" in element.attrib
         or element.get("role") in ("doc-noteref", "doc-backlink", "doc-footnote", "tooltip")
         or (element.tag in _INLINE and _is_inline_aside(element))
-        or _CLASS.search(element.get("class", ""))
+        or _CLASS.search(_DESCRIBING_CLASS.sub("", element.get("class", "")))
         or _UNREAD_STYLE.search(element.get("style", ""))
     )
     return bool(marked) and len(element.text_content()) <= _LONGEST_ASIDE
+
+
+def _holds_the_text(element: HtmlElement, whole: int) -> bool:
+    most = _MOST_IN_A_CONTAINER if element.tag in _CONTAINERS else _MOST_IN_ANOTHER
+    return _length(element) > most * whole
+
+
+def _length(element: HtmlElement) -> int:
+    return sum(map(len, element.text_content().split()))
 
 
 def _is_inline_aside(element: HtmlElement) -> bool:
@@ -82,30 +106,56 @@ def _drop(element: HtmlElement) -> None:
 
 
 def _is_note_mark(text: str, link: HtmlElement) -> bool:
-    """A bare number after a space is part of the sentence, as in "see section 3"."""
-    before = _text_before(link)
-    return bool(_NOTE_MARK.fullmatch(text)) and not (text.isdigit() and before[-1:].isspace())
+    """A bare number may be part of the sentence, as in "see section 3" or "$40"."""
+    if not _NOTE_MARK.fullmatch(text):
+        return False
+    if not text.isdigit() or link.find("sup") is not None:
+        return True
+    page, _, place = link.get("href", "").partition("#")
+    # A feed may give a note's address in full. "#page=3" is a place in another document.
+    to_a_note = not page or ("=" not in place and bool(re.search(f"fn|note|{text}", place)))
+    return to_a_note and not _BEFORE_A_NUMBER.search(_text_before(link))
 
 
 def _lower(raised: HtmlElement) -> None:
     """Keep "4th" and "10⁶", which must not become "106", and drop the mark of a note."""
     text = raised.text_content().strip()
     linked = raised.find(".//a") is not None
-    before = _text_before(raised)
-    takes_a_power = _TAKES_A_POWER.search(before) and not _YEAR_OR_INITIALS.search(before)
+    before, after = _text_before(raised), raised.tail or ""
     # An ordinal's letter follows a number, and an abbreviation's follows a capital or two.
     is_a_lettered_note = re.fullmatch("[a-z]", text) and re.search(r"[a-z]{3}[.,]?$", before)
-    if not linked and _EXPONENT.fullmatch(text) and takes_a_power:
-        for child in [*raised]:
-            raised.remove(child)
-        raised.text = text.translate(_RAISED)
+    if not linked and _is_cents(before, text, after):
+        _rewrite(raised, f".{text}")
+    elif not linked and _is_power(before, text, after):
+        _rewrite(raised, text.translate(_RAISED))
     elif linked or is_a_lettered_note or _OPENS_A_MARK.match(text):
         _drop(raised)
+
+
+def _is_cents(before: str, text: str, after: str) -> bool:
+    is_a_price = _PRICE.search(before) or (before[-1:].isdigit() and _CURRENCY_AFTER.match(after))
+    return bool(is_a_price and re.fullmatch(r"\d\d", text)) and not _SCALE.match(after)
+
+
+def _is_power(before: str, text: str, after: str) -> bool:
+    if not _EXPONENT.fullmatch(text) or _YEAR_OR_INITIALS.search(before):
+        return False
+    in_a_sum = before[-1:].isdigit() and (not text.isdigit() or _OPERATOR.match(after))
+    return bool(in_a_sum or _TAKES_A_POWER.search(before))
+
+
+def _rewrite(element: HtmlElement, text: str) -> None:
+    for child in [*element]:
+        element.remove(child)
+    element.text = text
 
 
 def _text_before(element: HtmlElement) -> str:
     """The last few characters, as far as the element's parent holds them."""
     previous, parent = element.getprevious(), element.getparent()
-    if previous is not None:
-        return (previous.tail or "".join(previous.itertext()))[-5:]
-    return (parent.text or "")[-5:] if parent is not None else ""
+    if previous is None:
+        return (parent.text or "")[-_CHARACTERS_BEFORE:] if parent is not None else ""
+    inside = (
+        "".join(previous.itertext()) if isinstance(previous, HtmlElement) else ""
+    )  # or a comment
+    return (inside + (previous.tail or ""))[-_CHARACTERS_BEFORE:]
