@@ -47,9 +47,10 @@ def from_html(markup: str) -> Untrusted:
     markup = printable(markup[:_LONGEST_MARKUP])
     if "<" not in markup:
         return plain(markup)
-    root = lxml.html.document_fromstring(
-        f"<div>{markup}".encode(), lxml.html.HTMLParser(encoding="utf-8")
-    )
+    parser = lxml.html.HTMLParser(encoding="utf-8")
+    # Its own lookup calls Python for each element, to give forms a class that nothing here needs.
+    parser.set_element_class_lookup(lxml.etree.ElementDefaultClassLookup(lxml.html.HtmlElement))
+    root = lxml.html.document_fromstring(f"<div>{markup}".encode(), parser)
     lxml.etree.strip_elements(root, *_UNREAD.split(), lxml.etree.Comment, with_tail=False)
     annotations.remove(root)
     for block in root.iter(*_BLOCKS.split()):
@@ -93,8 +94,16 @@ def plain(text: str) -> Untrusted:
 
 def verbatim(text: str) -> Untrusted:
     """Every character stands for itself. Only white space is tidied."""
-    lines = (" ".join(line.split()) for line in printable(text[:_LONGEST_MARKUP]).split("\n"))
+    lines = map(_tidied, text[:_LONGEST_MARKUP].split("\n"))
     return Untrusted("\n".join(filter(None, lines))[:_LONGEST_TEXT])
+
+
+def _tidied(line: str) -> str:
+    if (
+        line.isprintable() and "  " not in line
+    ):  # as most are, with no white space but the plain one
+        return line.strip()
+    return " ".join(printable(line).split())
 
 
 def title(text: str) -> Untrusted:

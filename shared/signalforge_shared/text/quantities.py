@@ -72,7 +72,9 @@ _IN_WORDS = re.compile(
     rf"|(?P<multiple>{any_of(_MULTIPLES)})(?! down)"
     rf"){_AFTER}(?!(?<={LETTER}){ALNUM})"
 )
-_HAS_NUMBER_WORD = re.compile(any_of([*CARDINALS, *SCALES, *_PARTS, *_MULTIPLES]))
+_HAS_NUMBER_WORD = re.compile(
+    f"(?=[a-z])(?<![a-z])(?:{any_of([*CARDINALS, *SCALES, *_PARTS, *_MULTIPLES])})"
+)
 _ONE_COUNTS = re.compile(r"[ -](?:person|people|dead|death|man|woman|child|hour|week|month|year)\b")
 
 _HAN_RUN = f"[{HAN_DIGITS}{HAN_SCALES}]{{1,24}}"
@@ -141,7 +143,7 @@ def _is_name(match: re.Match[str]) -> bool:
 
 
 def _in_words(text: str) -> Iterator[Quantity | Vague]:
-    for match in _IN_WORDS.finditer(text) if _has_number_word(text.lower()) else ():
+    for match in _IN_WORDS.finditer(text) if _HAS_NUMBER_WORD.search(text.lower()) else ():
         if match["vague"]:
             words = match["vague"].lower().split(" of ")
             magnitude = numerals.english(" ".join(word[:-1] for word in words))
@@ -159,12 +161,6 @@ def _in_words(text: str) -> Iterator[Quantity | Vague]:
             yield _quantity(match, (whole + Decimal("0.5")) * scale)
         elif not _is_figure_of_speech(match):
             yield _quantity(match, numerals.english(match["number"] + match["rest"]))
-
-
-def _has_number_word(text: str) -> bool:
-    """Most of what the quick search finds is within another word, such as "phone" or "often"."""
-    found = _HAS_NUMBER_WORD.finditer(text)
-    return any(not (word.start() and "a" <= text[word.start() - 1] <= "z") for word in found)
 
 
 def _is_figure_of_speech(match: re.Match[str]) -> bool:

@@ -63,7 +63,8 @@ def wording_key(title: str, text: str) -> str:
     words = f"{title}\0{text}"
     if "Points: " in words or _COMMENT_COUNT.search(words):  # spares most texts the slow search
         words = _SCORE.sub("", words)
-    return ids.derive("", "".join(_PUNCTUATION.sub("", words.casefold()).split()))
+    bare = _PUNCTUATION.sub("", words.casefold()).replace(" ", "")  # which leaves little to split
+    return ids.derive("", "".join(bare.split()))
 
 
 def _traits(entry: Entry, wording: str) -> dict[str, str]:

@@ -174,7 +174,8 @@ def usable(entries: Iterable[Entry], dropped: Counter[str]) -> list[Entry]:
         else:
             threads = dict.fromkeys(filter(None, map(addresses.clean, entry.discussions)))
             title = entry.title or markup.opening_words(entry.text)
-            text = Untrusted(credits.without_own(entry.text.raw, publishers.domain_of(url)))
+            words = credits.without_own(entry.text.raw, publishers.domain_of(url))
+            text = entry.text if words == entry.text.raw else Untrusted(words)
             tidied: dict[str, object] = {
                 "url": url,
                 "external_id": external_id,

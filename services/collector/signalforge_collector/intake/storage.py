@@ -92,9 +92,8 @@ async def add_versions(
             for i in items
         ],
     )
-    await transaction.executemany(
-        "INSERT INTO facts VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11)",
-        [
+    if cut:
+        rows = [
             (
                 f.id,
                 lineage,
@@ -109,8 +108,8 @@ async def add_versions(
                 f.series,
             )
             for f in cut
-        ],
-    )
+        ]
+        await transaction.copy_records_to_table("facts", records=rows)
     waiting = iter(dict.fromkeys(item.id for item in items if reworded))
     while item_ids := tuple(itertools.islice(waiting, _IDS_IN_AN_EVENT)):
         await outbox.emit(transaction, ItemCollected(lineage=lineage, item_ids=item_ids))
