@@ -98,7 +98,7 @@ _QUERIES = {
         JOIN item_versions v ON (v.item_id, v.version) = (i.id, 1)
         ORDER BY i.position
     """,
-    # The latest verdict on each story. An item that is in none stands for itself.
+    # The latest verdict on each story. A read, or an item that is in no story, stands for itself.
     Kind.FEEDBACK: """
         SELECT DISTINCT ON (coalesce(c.story_id, c.item_id))
                coalesce(c.story_id, c.item_id) AS story_id, c.kind AS verdict, v.title,

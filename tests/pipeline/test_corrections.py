@@ -7,6 +7,7 @@ from signalforge import correcting
 from signalforge_reader.queries import why
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.errors import BadInputError
+from signalforge_shared.store import corrections
 from tests.support.pipeline import filler_stories, line, titles
 
 FERRY = line(
@@ -120,9 +121,9 @@ async def grouping(pen):
     return {frozenset(own) for own in groups.values()}
 
 
-def regrouped(groups, corrections):
+def regrouped(groups, made):
     """What these corrections alone make of the first groups. Each names the items that it moves."""
-    for kind, items in corrections:
+    for kind, items in made:
         touched = {group for group in groups if group & items}
         whole = frozenset().union(*touched)
         groups = groups - touched | ({whole} if kind == "merge" else {items, whole - items})
@@ -209,3 +210,34 @@ async def test_why_follows_a_split_and_a_retype(services):
     words = " ".join(step.raw for step in found.steps)
     assert (found.story_id, found.change_type) == (new, "RUMOR")
     assert f"It is now in story {new}" in words and f"it was in story {story}" in words
+
+
+async def test_rating_a_read_or_a_comment_leaves_its_story_alone(services):
+    comment, read = (line(1, name, FERRY["title"], FERRY["text"]) for name in ("column", "blog"))
+    await services.replay([FERRY, comment, read])
+    (story,) = set(await story_ids(services))
+    # Which items are comment, and which make good reads, is for learned weights to say.
+    await services.admin.execute(
+        """
+        WITH commented AS (
+            UPDATE development_items SET reports = false FROM ledger_entries l, items i
+            WHERE (l.id, l.item_id, i.url) = (entry_id, i.id, $1)
+        )
+        UPDATE briefs SET content = content || jsonb_build_object(
+            'reads', (SELECT jsonb_agg(jsonb_build_object('item_id', id)) FROM items WHERE url = $2)
+        )
+        """,
+        comment["url"],
+        read["url"],
+    )
+
+    async def unwanted_after(verdict, named):
+        await correct(services, lambda pen: pen.feedback(verdict, named))
+        return await corrections.unwanted(services.admin, "test")
+
+    for article in (comment, read):
+        assert await unwanted_after("not_useful", article["url"]) == set()
+    assert await unwanted_after("not_useful", story) == {story}
+    for article in (comment, read):
+        assert await unwanted_after("useful", article["url"]) == {story}
+    assert await unwanted_after("missed", comment["url"]) == set()

@@ -40,6 +40,8 @@ class Article:
     item_id: str
     version: int
     title: str
+    stands_for_story: bool
+    """Not so for a read, or for an item that is only about a development."""
 
 
 class UnknownStoryError(BadInputError):
@@ -72,7 +74,14 @@ async def article(database: Database, lineage: str, named: str) -> Article:
     """The article itself, which need not be in a story, or else the one that stands for a story."""
     row = await database.fetchrow(
         f"""
-        SELECT i.id AS item_id, v.version, v.title FROM items i JOIN item_versions v ON v.item_id = i.id
+        SELECT i.id AS item_id, v.version, v.title, EXISTS (
+            SELECT FROM ledger_entries l JOIN development_items m ON m.entry_id = l.id
+            WHERE l.item_id = i.id AND m.reports
+        ) AND NOT EXISTS (
+            SELECT FROM briefs b WHERE b.lineage = $1 AND b.edition_id >= i.edition_id
+              AND b.content -> 'reads' @> jsonb_build_array(jsonb_build_object('item_id', i.id))
+        ) AS stands_for_story
+        FROM items i JOIN item_versions v ON v.item_id = i.id
         WHERE i.lineage = $1 AND {_IS_NAMED} ORDER BY i.position, v.version DESC LIMIT 1
         """,
         *(lineage, named, addresses.canonical(named)),
@@ -84,7 +93,7 @@ async def article(database: Database, lineage: str, named: str) -> Article:
         raise UnknownStoryError(lineage, named)
     changes = [each for each in own if each.change_type != ChangeType.NO_MATERIAL_CHANGE]
     latest = (changes or own)[-1]
-    return Article(latest.item_id, latest.version, latest.title)
+    return Article(latest.item_id, latest.version, latest.title, stands_for_story=True)
 
 
 async def entries(database: Database, story_id: str) -> list[Entry]:

@@ -22,6 +22,7 @@ _VERDICTS: dict[Verdict, str] = {
     "not_useful": "Marked “{}” as not useful: it stays away, and news like it ranks lower.",
     "missed": "Marked “{}” as missed: what you were not told of it is in the next brief.",
 }
+_NOT_USEFUL_ITEM = "Marked “{}” as not useful: items like it rank lower."
 _NOTES: dict[Kind, str] = {
     "mute": "Muted: it stays out of later briefs.",
     "follow": "Followed: its changes rank higher in later briefs.",
@@ -50,15 +51,18 @@ class Pen:
 
     async def feedback(self, verdict: Verdict, named: str) -> str:
         article = await naming.article(self.connection, self.lineage, named)
-        what = _VERDICTS[verdict].format(statements.headline(article.title).text[:_TITLE_SHOWN])
+        # What was missed is news, so any of its articles brings the story in.
+        of_story = article.stands_for_story or verdict == "missed"
+        said = _NOT_USEFUL_ITEM if verdict == "not_useful" and not of_story else _VERDICTS[verdict]
+        what = said.format(statements.headline(article.title).text[:_TITLE_SHOWN])
         # A second tap on a button or a link must not count twice, nor need two undos.
         number = await self.connection.fetchval(
             """
-            WITH repeated AS (DELETE FROM feedback WHERE item_id = $3 AND verdict = $2)
-            INSERT INTO feedback (lineage, verdict, item_id, version, edition_id, what)
-            VALUES ($1, $2, $3, $4, $5, $6) RETURNING id
+            WITH repeated AS (DELETE FROM feedback WHERE (verdict, item_id, of_story) = ($2, $3, $5))
+            INSERT INTO feedback (lineage, verdict, item_id, version, of_story, edition_id, what)
+            VALUES ($1, $2, $3, $4, $5, $6, $7) RETURNING id
             """,
-            *(self.lineage, verdict, article.item_id, article.version),
+            *(self.lineage, verdict, article.item_id, article.version, of_story),
             *(await self._latest_edition(), what),
         )
         return _numbered(what, number)

@@ -54,8 +54,7 @@ async def since(
     told = [story.story_id for brief in found for story in brief.stories]
     aliases = await database.fetch("SELECT id, survivor_id FROM stories WHERE id = ANY($1)", told)
     survivors = {row["id"]: row["survivor_id"] for row in aliases}
-    attention = await corrections.attention(database, lineage)
-    unwanted = [story_id for story_id, kind in attention.items() if kind in ("mute", "not_useful")]
+    unwanted = await corrections.unwanted(database, lineage)
     return catching_up.compose(found, first, survivors, unwanted, most)
 
 

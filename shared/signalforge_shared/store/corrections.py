@@ -17,6 +17,12 @@ async def apart(database: Database, lineage: str) -> set[frozenset[str]]:
     return {frozenset(row.values()) for row in rows}
 
 
+async def unwanted(database: Database, lineage: str) -> set[str]:
+    """The stories that stay away, because the user has muted them or found them not useful."""
+    said = await attention(database, lineage)
+    return {story_id for story_id, kind in said.items() if kind in ("mute", "not_useful")}
+
+
 async def attention(database: Database, lineage: str) -> dict[str, Kind]:
     """The stories that the user has muted, followed or found not useful."""
     rows = await database.fetch("SELECT story_id, kind FROM attention WHERE lineage = $1", lineage)

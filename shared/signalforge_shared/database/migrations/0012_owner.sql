@@ -4,8 +4,9 @@ CREATE TABLE feedback (
     id bigint PRIMARY KEY DEFAULT nextval('ledger_entries_id_seq'),
     lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
     verdict text NOT NULL CHECK (verdict IN ('useful', 'not_useful', 'missed')),
-    item_id text NOT NULL,  -- it counts for whichever story this item is in
+    item_id text NOT NULL,
     version integer NOT NULL,
+    of_story boolean NOT NULL,  -- it counts for whichever story the item is in, and not only as taste
     edition_id bigint NOT NULL REFERENCES editions ON DELETE CASCADE,  -- the last before it
     what text NOT NULL,
     given_at timestamptz NOT NULL DEFAULT now(),
@@ -24,8 +25,8 @@ CREATE TABLE followed_topics (
 CREATE UNIQUE INDEX followed_once ON followed_topics (lineage, lower(topic));
 
 -- Schema 9 kept feedback as ledger entries. Those stay in the ledger, and no longer count.
-INSERT INTO feedback (id, lineage, verdict, item_id, version, edition_id, what, given_at)
-SELECT c.id, c.lineage, c.kind, c.item_id, c.version, l.edition_id, c.what_is_new,
+INSERT INTO feedback (id, lineage, verdict, item_id, version, of_story, edition_id, what, given_at)
+SELECT c.id, c.lineage, c.kind, c.item_id, c.version, true, l.edition_id, c.what_is_new,
        (c.correction ->> 'at')::timestamptz
 FROM corrections c JOIN ledger_entries l USING (id)
 WHERE c.kind IN ('useful', 'not_useful', 'missed');
@@ -44,7 +45,7 @@ WHERE l.correction ->> 'kind' IN ('merge', 'split', 'retype', 'mute', 'follow')
 UNION ALL
 SELECT f.id, f.lineage, p.story_id, f.verdict, jsonb_build_object('kind', verdict, 'at', given_at),
        f.what, f.item_id, f.version
-FROM feedback f LEFT JOIN placements p USING (item_id)
+FROM feedback f LEFT JOIN placements p ON p.item_id = f.item_id AND f.of_story
 UNION ALL
 SELECT id, lineage, NULL, 'follow_topic', jsonb_build_object('kind', 'follow_topic', 'at', since),
        what, NULL, NULL
@@ -57,7 +58,7 @@ SELECT DISTINCT ON (story_id) lineage, story_id, kind
 FROM corrections c
 WHERE story_id IS NOT NULL AND kind IN ('mute', 'follow', 'not_useful') AND NOT EXISTS (
     SELECT FROM feedback f JOIN placements p USING (item_id)
-    WHERE p.story_id = c.story_id AND f.id > c.id AND (c.kind, f.verdict) IN (
+    WHERE p.story_id = c.story_id AND f.of_story AND f.id > c.id AND (c.kind, f.verdict) IN (
         ('mute', 'missed'), ('not_useful', 'missed'), ('not_useful', 'useful')
     )
 )
