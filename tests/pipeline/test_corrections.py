@@ -241,3 +241,12 @@ async def test_rating_a_read_or_a_comment_leaves_its_story_alone(services):
     for article in (comment, read):
         assert await unwanted_after("useful", article["url"]) == {story}
     assert await unwanted_after("missed", comment["url"]) == set()
+
+
+async def test_a_word_that_is_shaped_like_an_id_is_followed_as_a_topic(pipeline):
+    async with correcting.pen(pipeline.admin, "default") as pen:
+        for word in ("semiconductor", "international"):
+            assert f"the topic “{word}”" in await pen.follow(word)
+        for unknown in ("sk3vq7mzt2abc", "https://harbour.example/unknown"):
+            with pytest.raises(BadInputError, match="has no story"):
+                await pen.follow(unknown)

@@ -10,7 +10,8 @@ from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.errors import BadInputError
 from signalforge_shared.text import statements
 
-_ID_OR_ADDRESS = re.compile(r"[si][a-z2-7]{12}|\S+://\S+")
+# An id without a digit could as well be a word, such as "semiconductor".
+_ID_OR_ADDRESS = re.compile(r"[si](?=.*\d)[a-z2-7]{12}|\S+://\S+")
 _ARTICLES_LISTED = 20
 _IS_NAMED = "($2 IN (i.id, i.external_id, nullif(i.url, '')) OR i.address = nullif($3, ''))"
 
@@ -52,7 +53,7 @@ class UnknownStoryError(BadInputError):
         )
 
 
-def is_id_or_address(named: str) -> bool:
+def is_plainly_id_or_address(named: str) -> bool:
     return bool(_ID_OR_ADDRESS.fullmatch(named))
 
 

@@ -70,7 +70,7 @@ class Pen:
     async def follow(self, named: str, *, alert: bool = False) -> str:
         """Whatever names no story is a topic."""
         story_id = await naming.story(self.connection, self.lineage, named)
-        if not story_id and not naming.is_id_or_address(named):
+        if not story_id and not naming.is_plainly_id_or_address(named):
             return await self.follow_topic(named, alert=alert)
         if story_id and alert:
             raise BadInputError("An alert needs a topic, such as a name from the story's headline.")
