@@ -1,6 +1,7 @@
 """Making the brief from a valid draft: facts are filled in, and code adds all that it can count."""
 
 import datetime
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from signalforge_shared.domain.briefs import Brief, BriefStory, Citation, Claim, Source
@@ -8,7 +9,7 @@ from signalforge_shared.domain.drafts import LOCAL_JUDGE, DraftClaim, DraftStory
 from signalforge_shared.domain.facts import Fact
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.ledger import ChangeType, as_the_reader_meets_it
-from signalforge_shared.domain.materials import Materials, StoryMaterials
+from signalforge_shared.domain.materials import Materials, Read, StoryMaterials
 from signalforge_shared.rendering import phrases, placeholders, reasons
 from signalforge_shared.rendering.phrases import Phrases
 from signalforge_shared.text import statements
@@ -30,6 +31,7 @@ def render(
         facts={fact.id: fact for fact in materials.facts},
     )
     draft = submission.draft
+    stories = tuple(map(renderer.story, draft.stories))
     blind = any(each.code == ALL_SOURCES_FAILED for each in materials.degraded)
     quiet = len(materials.stories) < _QUIET_BELOW and not blind and not materials.counts.failed
     return Brief(
@@ -39,7 +41,7 @@ def render(
         published_at=published_at,
         language=submission.language,
         lead=tuple(renderer.attributed(claim, claim.story_id) for claim in draft.lead),
-        stories=tuple(map(renderer.story, draft.stories)),
+        stories=stories,
         trends=materials.trends,
         counts=materials.counts,
         degraded=(*materials.degraded, *submission.degraded),
@@ -51,8 +53,14 @@ def render(
         note=say("note") if submission.judge == LOCAL_JUDGE and not submission.stood_in else "",
         policies=materials.policies | submission.policies,
         sections=materials.sections,
-        reads=materials.reads,
+        reads=reads_beside(stories, materials.reads),
     )
+
+
+def reads_beside(stories: Iterable[BriefStory], reads: Iterable[Read]) -> tuple[Read, ...]:
+    """Without those that a story lists. Reads are chosen before the editor has cited anything."""
+    listed = {source.item_id for story in stories for source in story.sources}
+    return tuple(read for read in reads if read.item_id not in listed)
 
 
 def _summary(materials: Materials, quiet: bool, say: Phrases) -> str:

@@ -8,6 +8,7 @@ from signalforge_shared.domain.briefs import Brief, BriefStory, Claim
 from signalforge_shared.domain.ledger import as_the_reader_meets_it
 from signalforge_shared.domain.materials import Counts
 from signalforge_shared.rendering import phrases
+from signalforge_shared.rendering.briefs import reads_beside
 from signalforge_shared.rendering.phrases import Phrases
 
 _MUST_KNOW = 5
@@ -46,7 +47,7 @@ def compose(
             "lead": (),
             "stories": stories,
             "sections": tuple({name: 1 for each in reversed(briefs) for name in each.sections}),
-            "reads": tuple(read for _, read in reads[:_READS]),
+            "reads": reads_beside(stories, (read for _, read in reads))[:_READS],
             "counts": Counts(**counts),
             "quiet": not stories,
             "summary": _summary(briefs, len(stories), len(ranked), phrases.of(latest.language)),

@@ -7,6 +7,7 @@ from signalforge_shared import rules
 from signalforge_shared.domain.drafts import Draft, Submission
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.materials import Reported
+from signalforge_shared.domain.materials import Read
 from signalforge_shared.rendering import briefs, markdown, placeholders
 from tests.support.items import NOON, make_item
 from tests.support.materials import evidence_of
@@ -144,6 +145,16 @@ def test_facts_are_rendered_at_their_places():
     (place,) = told.facts
     assert told.text.raw[place.start : place.end] == "14"
     assert (place.fact.value, place.fact.unit) == (14, "passengers")
+
+
+def test_a_story_s_source_is_no_read_as_well():
+    cited, other = (
+        Read(item_id=item_id, url="https://blog.example/", title="An essay", publisher="Blog")
+        for item_id in (EVIDENCE.materials.stories[0].item_ids[0], "another")
+    )
+    materials = EVIDENCE.materials.model_copy(update={"reads": (cited, other)})
+    submission = Submission(judge="model", draft=Draft(**good()), language="en")
+    assert briefs.render(submission, materials, 1, NOON).reads == (other,)
 
 
 def test_a_number_that_opened_its_source_loses_its_capital_in_mid_sentence():
