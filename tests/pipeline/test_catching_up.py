@@ -19,6 +19,7 @@ async def test_each_story_comes_once_in_its_latest_state(services):
     both = await briefs.since(services.admin, "test", first.date)
     ferry, _ = both.stories
     assert titles(both) == [REOPENED["title"], SCOPE["title"]]
+    assert [story.told_on for story in both.stories] == [second.date, first.date]
     assert (ferry.change_type, ferry.last_reported) == ("NEW", None)
     assert [c.text.raw for c in ferry.claims if c.kind == "changed"] == [FERRY["title"]]
     assert "catch-up: 1 March 2031 to 3 March 2031" in markdown.render(both)

@@ -66,6 +66,12 @@ async def test_a_card_its_story_and_the_days_around_lead_to_each_other(page, ser
     await expect(page.locator(".story").last).to_be_in_viewport()
 
 
+async def test_a_catch_up_card_leads_to_the_day_that_told_it(page, served):
+    await visit(page, served, "since/2031-03-01", lineage="busy")
+    await link(page, f"{PUBLISHERS_OF_THE_QUAKE - 5} more").click()
+    await expect(page.locator(".arrived time")).to_have_attribute("datetime", "2031-03-01")
+
+
 async def test_a_story_says_why_it_was_held_back(page, served):
     await visit(page, served, "ranked/2031-03-01?outcome=minor", ".rows li", lineage="busy")
     await page.locator(".rows a").first.click()

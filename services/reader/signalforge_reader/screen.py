@@ -120,6 +120,7 @@ class Screen:
             publishers=max(story.publishers - len(lost), 1),
             sources=sources,
             section=story.section,
+            told_on=story.told_on,
         )
 
     async def _headline(self, story: BriefStory, source: Source) -> Claim:

@@ -85,6 +85,8 @@ class BriefStory(Record):
     sources: tuple[Source, ...]
     last_reported: Reported | None = None
     section: str | None = None
+    told_on: datetime.date | None = None
+    """Set in a catch-up: the date of the last brief that told it."""
 
 
 class Brief(Record):

@@ -30,7 +30,7 @@ def compose(
     for brief in briefs:
         for rank, story in enumerate(brief.stories, 1):
             if (story_id := survivors[story.story_id]) not in unwanted:
-                tellings[story_id].append(story)
+                tellings[story_id].append(story.model_copy(update={"told_on": brief.date}))
                 # Coverage tells the leader of a big day from that of a quiet one.
                 prominence[story_id] += story.publishers**0.5 / rank**0.5
     ranked = sorted(tellings, key=lambda story_id: -prominence[story_id])

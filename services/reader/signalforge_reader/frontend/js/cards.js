@@ -11,7 +11,7 @@ const STORIES_OF_A_TREND = 3;
 
 /**
  * @param {BriefStory} story
- * @param {string} date the brief's
+ * @param {string} date that of the brief that told it
  */
 export function storyCard(story, date) {
   const rumoured =

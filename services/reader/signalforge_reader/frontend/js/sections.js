@@ -12,7 +12,7 @@ import { meta } from "./parts.js";
  */
 export function sections({ stories, sections: names, reads, date }) {
   /** @type {(wanted: (story: BriefStory) => boolean) => Child[]} */
-  const cards = (wanted) => stories.filter(wanted).map((story) => storyCard(story, date));
+  const cards = (wanted) => stories.filter(wanted).map((story) => storyCard(story, story.told_on ?? date));
   /** @type {(name: string | null) => Child[]} */
   const within = (name) => cards((story) => !story.must_know && story.section === name);
   return [

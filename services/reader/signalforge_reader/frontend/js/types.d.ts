@@ -64,6 +64,7 @@ interface BriefStory {
   sources: Source[];
   last_reported: { date: string; title: string } | null;
   section: string | null;
+  told_on: string | null;
 }
 interface Read {
   item_id: string;
