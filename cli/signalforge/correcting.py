@@ -9,8 +9,6 @@ from signalforge_shared.correcting.pen import Pen
 from signalforge_shared.database.connections import Pool
 from signalforge_shared.store import lineages
 
-__all__ = ["Pen", "pen"]
-
 
 @contextlib.asynccontextmanager
 async def pen(pool: Pool, lineage: str) -> AsyncIterator[Pen]:

@@ -3,11 +3,14 @@
 import asyncio
 import ipaddress
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any
 from urllib.parse import urlsplit
 
 import structlog
 import uvicorn
+from starlette.requests import Request
+from starlette.responses import JSONResponse
 from starlette.types import ASGIApp
 
 from signalforge_shared import environment, garbage, logs
@@ -19,6 +22,8 @@ from signalforge_shared.events import ServiceName
 
 Create = Callable[[Pool, Environment], ASGIApp]
 Address = Callable[[Environment], tuple[str, int]]
+
+_PROBLEMS_NAMED = 5
 
 
 def serve(name: ServiceName, create: Create, address: Address) -> None:
@@ -48,6 +53,18 @@ async def _serve(create: Create, told: Environment, host: str, port: int) -> Non
         )
         garbage.lighten()
         await uvicorn.Server(config).serve()
+
+
+async def database_away(request: Request, error: Exception) -> JSONResponse:
+    """The exception handler for each kind of outage."""
+    return JSONResponse({"detail": "The database is not answering. Try again shortly."}, 503)
+
+
+def faults_of_request(problems: Sequence[Mapping[str, Any]]) -> str:
+    """Pydantic's complaints, by field. They are for programmers: a page words its own."""
+    return " ".join(
+        f"{('request', *each['loc'])[-1]}: {each['msg']}." for each in problems[:_PROBLEMS_NAMED]
+    )
 
 
 def is_loopback(host: str) -> bool:

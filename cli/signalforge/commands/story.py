@@ -7,10 +7,10 @@ import typer
 
 from signalforge import correcting, stack, terminal
 from signalforge.commands.options import LineageOption
-from signalforge.correcting import Pen
 from signalforge.home import Home
-from signalforge_shared.domain.corrections import Kind
+from signalforge_shared.correcting.pen import Pen
 from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.store.corrections import standing
 from signalforge_shared.store.lineages import DEFAULT
 
 command = typer.Typer(
@@ -65,7 +65,11 @@ def retype(
 @command.command()
 def mute(story: Story, lineage: LineageOption = DEFAULT) -> None:
     """Keep a story out of later briefs. Its ledger goes on."""
-    note(lineage, "mute", story)
+
+    async def write(pen: Pen) -> str:
+        return await pen.note("mute", await pen.story(story))
+
+    correct(lineage, write)
 
 
 @command.command()
@@ -99,21 +103,13 @@ def undo(
 def corrections(lineage: LineageOption = DEFAULT) -> None:
     """List the corrections and feedback that stand."""
 
-    async def read(pen: Pen) -> str:
-        rows = await pen.connection.fetch(
-            "SELECT * FROM corrections WHERE lineage = $1 ORDER BY id", lineage
-        )
-        lines = (f"{row['id']}  {row['story_id'] or '-'}  {row['what_is_new']}" for row in rows)
-        return "\n".join(lines) or "There are none."
+    async def read() -> str:
+        async with stack.open_stack(Home.locate()) as running:
+            await running.require_lineage(lineage)
+            made = reversed(await standing(running.pool, lineage))
+        return "\n".join(f"{c.number}  {c.story_id or '-'}  {c.what.raw}" for c in made)
 
-    correct(lineage, read)
-
-
-def note(lineage: str, kind: Kind, story: str) -> None:
-    async def write(pen: Pen) -> str:
-        return await pen.note(kind, await pen.story(story))
-
-    correct(lineage, write)
+    print(terminal.inert(stack.run(read())) or "There are none.")
 
 
 def correct(lineage: str, write: Callable[[Pen], Awaitable[str]]) -> None:

@@ -17,6 +17,7 @@ from starlette.types import ASGIApp
 
 from signalforge_owner import overview
 from signalforge_owner.admission import Admission
+from signalforge_shared import serving
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.database.connections import OUTAGES, Pool
 from signalforge_shared.domain.commands import COMMAND, GiveFeedback
@@ -39,6 +40,7 @@ class SignedFeedback(GiveFeedback):
 
 def create(pool: Pool, told: Environment) -> ASGIApp:
     owner = _Owner(pool, LiveSettings(told.config), Admission(told))
+    outages = dict.fromkeys(OUTAGES, serving.database_away)
     return Starlette(
         routes=[
             Route("/healthz", owner.health),
@@ -48,7 +50,7 @@ def create(pool: Pool, told: Environment) -> ASGIApp:
             Route("/api/v1/feedback", owner.record_signed, methods=["POST"]),
         ],
         middleware=[Middleware(BaseHTTPMiddleware, dispatch=owner.check_origin)],
-        exception_handlers={HTTPException: _refused} | dict.fromkeys(OUTAGES, _database_away),
+        exception_handlers={HTTPException: _refused} | outages,
     )
 
 
@@ -61,7 +63,10 @@ class _Owner:
     async def check_origin(
         self, request: Request, answer: Callable[[Request], Awaitable[Response]]
     ) -> Response:
-        """A browser names the site behind every request that could change things. A script names none."""
+        """A browser names the site behind every request that could change things. A script names none.
+
+        CORSMiddleware would still answer another site's request, and only hide the reply from it.
+        """
         origin = request.headers.get("origin")
         if origin is None:
             return await answer(request)
@@ -120,10 +125,7 @@ async def _body(request: Request, shape: TypeAdapter[T]) -> T:
     try:
         return shape.validate_json(body)
     except ValidationError as error:
-        problems = (
-            f"{('request', *each['loc'])[-1]}: {each['msg']}." for each in error.errors()[:3]
-        )
-        raise HTTPException(422, " ".join(problems)) from None
+        raise HTTPException(422, serving.faults_of_request(error.errors())) from None
 
 
 def _json(content: object, status: int = 200) -> Response:
@@ -134,7 +136,3 @@ def _json(content: object, status: int = 200) -> Response:
 async def _refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     return _json({"detail": error.detail}, error.status_code)
-
-
-async def _database_away(request: Request, error: Exception) -> Response:
-    return _json({"detail": "The database is not answering. Try again shortly."}, 503)

@@ -14,6 +14,7 @@ from starlette.types import ASGIApp
 from signalforge_reader.gate import Gate
 from signalforge_reader.routes import machines, operator, published
 from signalforge_reader.site import CurrentSite, Site
+from signalforge_shared import serving
 from signalforge_shared.database.connections import OUTAGES
 from signalforge_shared.store import lineages
 
@@ -42,7 +43,7 @@ def create(site: Site) -> ASGIApp:
     app.mount("/", StaticFiles(directory=FRONTEND, html=True))
     app.add_exception_handler(RequestValidationError, _bad_parameter)
     for outage in OUTAGES:
-        app.add_exception_handler(outage, _database_away)
+        app.add_exception_handler(outage, serving.database_away)
     app.add_middleware(GZipMiddleware, compresslevel=3)
     return Gate(app, site)
 
@@ -66,9 +67,4 @@ async def _front_page(lineage: str = lineages.DEFAULT) -> HTMLResponse:
 
 async def _bad_parameter(request: Request, error: Exception) -> JSONResponse:
     assert isinstance(error, RequestValidationError)
-    problems = (f"{problem['loc'][-1]}: {problem['msg']}." for problem in error.errors())
-    return JSONResponse({"detail": " ".join(problems)}, 422)
-
-
-async def _database_away(request: Request, error: Exception) -> JSONResponse:
-    return JSONResponse({"detail": "The database is not answering. Try again shortly."}, 503)
+    return JSONResponse({"detail": serving.faults_of_request(error.errors())}, 422)

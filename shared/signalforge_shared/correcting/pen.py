@@ -3,7 +3,7 @@
 import datetime
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Literal
 
 from signalforge_shared.correcting import naming, regrouping
 from signalforge_shared.database.connections import Connection
@@ -44,9 +44,7 @@ class Pen:
             raise naming.UnknownStoryError(self.lineage, named)
         return found
 
-    async def note(self, kind: Kind, story_id: str) -> str:
-        if kind in _VERDICTS:
-            return await self.feedback(kind, story_id)
+    async def note(self, kind: Literal["mute", "follow"], story_id: str) -> str:
         return await self._append(story_id, kind, _NOTES[kind])
 
     async def feedback(self, verdict: Verdict, named: str) -> str:

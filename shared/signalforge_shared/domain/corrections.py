@@ -6,6 +6,7 @@ from pydantic import AwareDatetime
 
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.domain.record import Record
+from signalforge_shared.untrusted import Untrusted
 
 USER = "user"
 
@@ -27,3 +28,15 @@ class Correction(Record):
     retypes: dict[int, ChangeType] = {}
     """The types that it gives to ledger entries."""
     undoes: int | None = None
+
+
+class Standing(Record):
+    """A correction, a piece of feedback or a followed topic that has not been undone."""
+
+    number: int
+    kind: Kind
+    story_id: str | None
+    aliases: tuple[str, ...]
+    """All the ids that lead to that story. A published card keeps its own after a merge."""
+    item_id: str | None
+    what: Untrusted

@@ -1,7 +1,20 @@
-"""What the user's corrections mean for the judges."""
+"""The user's corrections, and what they mean for the judges."""
 
 from signalforge_shared.database.connections import Database
-from signalforge_shared.domain.corrections import Kind
+from signalforge_shared.domain.corrections import Kind, Standing
+
+
+async def standing(database: Database, lineage: str) -> list[Standing]:
+    """The latest first."""
+    rows = await database.fetch(
+        """
+        SELECT c.id AS number, kind, story_id, item_id, what_is_new AS what,
+               ARRAY(SELECT s.id FROM stories s WHERE s.survivor_id = c.story_id) AS aliases
+        FROM corrections c WHERE c.lineage = $1 ORDER BY c.id DESC
+        """,
+        lineage,
+    )
+    return [Standing(**row) for row in rows]
 
 
 async def apart(database: Database, lineage: str) -> set[frozenset[str]]:

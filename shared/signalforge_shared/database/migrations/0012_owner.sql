@@ -115,4 +115,4 @@ GRANT SELECT, INSERT, DELETE ON retypes, feedback, followed_topics TO sf_curator
 GRANT SELECT, INSERT ON alerts TO sf_curator;
 GRANT SELECT ON attention TO sf_curator, sf_reader, sf_notifier;
 GRANT SELECT ON alerts TO sf_notifier;
-GRANT SELECT (id, survivor_id) ON stories TO sf_notifier;
+GRANT SELECT (id, survivor_id) ON stories TO sf_notifier, sf_owner;
