@@ -82,6 +82,7 @@ interface Standing {
   number: number;
   kind: string;
   story_id: string | null;
+  aliases: string[];
   item_id: string | null;
   what: string;
 }
@@ -153,6 +154,7 @@ interface Result extends Listed {
   date: string;
   edition: number;
   told_on: string | null;
+  told_as: string | null;
   missing: string[];
 }
 interface Answer extends Page<Result> {

@@ -59,6 +59,8 @@ class Match(NamedTuple):
     """A story as it stood in one edition: as the brief told it, or else as it was ranked."""
 
     story_id: str
+    listed_as: str
+    """The id that it had in that edition, which a later merge does not change."""
     title: str
     date: datetime.date
     edition: int
@@ -96,7 +98,8 @@ class Index:
         fit = ([term.tsquery for term in terms], query)
         rows = await self._fetch(
             f"""
-            SELECT s.survivor_id AS story_id, b.date, b.edition, d.published, {_FIT},
+            SELECT s.survivor_id AS story_id, d.story_id AS listed_as, b.date, b.edition,
+                   d.published, {_FIT},
                    shown.title, shown.change_type, shown.publishers, shown.in_brief
             FROM ({newest}) d JOIN briefs b USING (edition_id)
             JOIN stories s ON s.id = d.story_id
@@ -153,16 +156,18 @@ class Index:
         near = [row["word"] for row in rows]
         return difflib.get_close_matches(word.lower(), near, cutoff=_LIKENESS)
 
-    async def last_told(self, story_ids: Collection[str]) -> dict[str, datetime.date]:
+    async def last_told(self, story_ids: Collection[str]) -> dict[str, tuple[datetime.date, str]]:
+        """The date of each story's last card, and the id on that card."""
         rows = await self.pool.fetch(
             """
-            SELECT alias.survivor_id, max(b.date) FROM stories alias
-            JOIN brief_stories bs ON bs.story_id = alias.id JOIN briefs b ON b.edition_id = bs.edition_id
-            WHERE alias.survivor_id = ANY($1) GROUP BY 1
+            SELECT DISTINCT ON (alias.survivor_id) alias.survivor_id, b.date, bs.story_id
+            FROM stories alias JOIN brief_stories bs ON bs.story_id = alias.id
+            JOIN briefs b ON b.edition_id = bs.edition_id
+            WHERE alias.survivor_id = ANY($1) ORDER BY alias.survivor_id, b.edition_id DESC, bs.rank
             """,
             list(story_ids),
         )
-        return {row[0]: row[1] for row in rows}
+        return {survivor_id: (date, card_id) for survivor_id, date, card_id in rows}
 
     async def _screened(
         self, matches: list[Match], condition: str, fit: tuple[list[str], str]
@@ -180,7 +185,7 @@ class Index:
                 )
                 if row:
                     told = (card.title.raw, date, edition, card.change_type, card.publishers)
-                    shown.append(Match(story_id, *told, in_brief=True, **row))
+                    shown.append(Match(story_id, card.story_id, *told, in_brief=True, **row))
         return shown
 
     async def _fetch(self, statement: str, *arguments: Any) -> list[asyncpg.Record]:

@@ -29,6 +29,8 @@ class Result(Record):
     """A brief has carried the story, on this date or another."""
     told_on: datetime.date | None = None
     """The date of that brief."""
+    told_as: str | None = None
+    """The story's id in that brief. It differs from `story_id` after a merge."""
     missing: list[Untrusted] = []
     """The words of the query that it lacks. There are some only if no story has them all."""
     score: float
@@ -40,8 +42,14 @@ def rank(query: str, found: Sequence[Match], weights: SearchSettings) -> Iterato
         yield result(score, match)
 
 
-def result(score: float, match: Match) -> Result:
-    return Result(**match._asdict(), told_on=match.date if match.in_brief else None, score=score)
+def result(
+    score: float, match: Match, last_card: tuple[datetime.date, str] | None = None
+) -> Result:
+    """`last_card` is the date and the id under which a brief last told the story, if any did."""
+    card = (match.date, match.listed_as) if match.in_brief else last_card
+    told_on, told_as = card or (None, None)
+    fields = match._asdict() | {"in_brief": bool(card)}
+    return Result(**fields, told_on=told_on, told_as=told_as, score=score)
 
 
 def scored(

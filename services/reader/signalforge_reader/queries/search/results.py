@@ -39,10 +39,9 @@ async def answer(
     told = await index.last_told([match.story_id for _, match in page if not match.in_brief])
     results = []
     for score, match in page:
-        told_on = match.date if match.in_brief else told.get(match.story_id)
         missing = list(map(Untrusted, terms.missing(query, reading.terms, match.found)))
-        known = {"in_brief": bool(told_on), "told_on": told_on, "missing": missing}
-        results.append(ranking.result(score, match).model_copy(update=known))
+        result = ranking.result(score, match, told.get(match.story_id))
+        results.append(result.model_copy(update={"missing": missing}))
     return Answer(
         results=results,
         next=str(end) if len(ranked) > end else None,

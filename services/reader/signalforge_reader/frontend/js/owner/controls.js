@@ -36,17 +36,22 @@ export function verdicts(id, actions) {
   if (!hasToken()) return null;
   const status = statusLine();
   const buttons = actions.map((action) => {
+    // A tap does what the button shows, even if the page could not learn in time what stands.
     const toggle = async () => {
+      const wasPressed = button.ariaPressed === "true";
       const said = await standing(id, action);
-      await send(said ? { action: "undo", number: said.number } : { action, story: id });
+      if (wasPressed && said) await send({ action: "undo", number: said.number });
+      if (!wasPressed && !said) await send({ action, story: id });
       await press();
-      return t(said ? "undone" : `done_${action}`);
+      return t(wasPressed ? "undone" : `done_${action}`);
     };
-    return h(
+    /** @type {HTMLElement} */
+    const button = h(
       "button.chip",
       { "aria-pressed": "false", onclick: () => attempt(status, toggle) },
       t(`act_${action}`),
     );
+    return button;
   });
   const press = async () => {
     for (const [at, action] of actions.entries()) {
@@ -67,7 +72,7 @@ async function standing(id, action) {
     ? ["follow", "mute"]
     : ["useful", "not_useful", "missed"];
   const latest = (await overview()).corrections.find(
-    (each) => [each.story_id, each.item_id].includes(id) && rivals.includes(each.kind),
+    (each) => (each.story_id ? each.aliases.includes(id) : each.item_id === id) && rivals.includes(each.kind),
   );
   return latest?.kind === action ? latest : null;
 }

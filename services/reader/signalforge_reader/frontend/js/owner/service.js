@@ -38,7 +38,12 @@ export function keepToken(given) {
 
 /** All that the owner can change, as it stands. Each card of a page asks, so it is fetched once. */
 export function overview({ afresh = false } = {}) {
-  if (afresh || !known) known = call("overview");
+  if (afresh || !known) {
+    known = call("overview");
+    known.catch(() => {
+      known = null; // the service may be back for the next to ask
+    });
+  }
   return known;
 }
 

@@ -38,13 +38,13 @@ async function results(typed) {
 
 /** @param {Result} result */
 function row(result) {
-  const { story_id, date, told_on, missing } = result;
+  const { date, told_on, told_as, missing } = result;
   const told =
     told_on === date ? t("in_brief") : told_on && t("in_brief_of", { date: day(told_on, "short") });
   return storyRow(
     result,
     day(date),
-    told_on && cardLink(told_on, story_id, told),
+    told_on && told_as && cardLink(told_on, told_as, told),
     missing.length > 0 && t("lacks", { words: listed(missing) }),
     unseen(result),
   );
