@@ -13,7 +13,8 @@ from signalforge_shared.config.sources import ImapSettings
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain import commands
 from signalforge_shared.domain.commands import Command
-from signalforge_shared.errors import BadInputError
+from signalforge_shared.errors import BadInputError, SignalForgeError
+from signalforge_shared.rendering.phrases import Phrases
 
 _PROBLEMS_NAMED = 5
 
@@ -23,46 +24,53 @@ class Obeying:
     config: LiveSettings
     web: Web
 
-    async def apply(self, transaction: Connection, lineage: str, command: Command) -> str:
+    async def apply(
+        self, transaction: Connection, lineage: str, command: Command, say: Phrases
+    ) -> str:
         """Each is safe to repeat, as it must be: the file is no part of the transaction."""
         file = SettingsFile(self.config.path)
         match command:
             case commands.AddSource():
-                return await self._add(file, command)
+                return await self._add(file, command, say)
             case commands.RemoveSource():
                 if not (source := self.config.current().watchlist.get(command.source_id)):
-                    raise BadInputError("That source is not on the watchlist.")
+                    raise BadInputError(say("refused_unlisted"))
                 await asyncio.to_thread(file.remove_source, source.id)
-                return f"Removed {source.label}. What it has collected stays."
+                return say("did_remove_source", source=source.label)
             case commands.ImportSources():
-                return await asyncio.to_thread(_import, file, command.opml)
+                return await asyncio.to_thread(_import, file, command.opml, say)
             case commands.SetInterests():
                 await asyncio.to_thread(file.set_interests, command.interests)
-                return "Saved. The next brief follows these interests."
+                return say("did_set_interests")
         raise BadInputError(f"The collector cannot {command.action}.")
 
-    async def _add(self, file: SettingsFile, command: commands.AddSource) -> str:
-        source, url = looking_up.guess(command.url)
+    async def _add(self, file: SettingsFile, command: commands.AddSource, say: Phrases) -> str:
+        try:
+            source, url = looking_up.guess(command.url)
+        except BadInputError:
+            raise BadInputError(say("refused_address")) from None
         if isinstance(source, ImapSettings):  # the look-up would send the stored password there
-            raise BadInputError(
-                "A mail folder needs a password: add it with `signalforge sources`."
-            )
-        source = (await looking_up.look_up(self.web, source, url, os.environ)).source
+            raise BadInputError(say("refused_mailbox"))
+        try:
+            source = (await looking_up.look_up(self.web, source, url, os.environ)).source
+        except SignalForgeError as error:
+            raise BadInputError(say("refused_source", cause=error)) from None
         named = {"name": command.name or source.name, "folder": command.folder}
         source = source.model_copy(update=named)
         is_new = await asyncio.to_thread(file.add_sources, [source])
-        return f"Added {source.label}." if is_new else f"{source.label} is listed already."
+        return say("did_add_source" if is_new else "did_find_source", source=source.label)
 
 
-def _import(file: SettingsFile, content: bytes) -> str:
+def _import(file: SettingsFile, content: bytes, say: Phrases) -> str:
     try:
         found = opml.read(content)
     except BadInputError as error:
-        raise BadInputError(f"Cannot import the file: {error}.") from None
-    skipped = [f"Skipped {problem}." for problem in found.skipped[:_PROBLEMS_NAMED]]
+        raise BadInputError(say("refused_file", cause=error)) from None
+    skipped = [say("did_skip", problem=each) for each in found.skipped[:_PROBLEMS_NAMED]]
     if len(found.skipped) > len(skipped):
-        skipped.append(f"Skipped {len(found.skipped) - len(skipped)} more.")
+        skipped.append(say("did_skip_more", count=len(found.skipped) - len(skipped)))
     if not found.feeds:
-        raise BadInputError(" ".join(["The file lists no feed.", *skipped]))
+        raise BadInputError(say("space").join([say("refused_no_feed"), *skipped]))
     added = file.add_sources(found.feeds)
-    return " ".join([f"Feeds in the file: {len(found.feeds)}. New: {len(added)}.", *skipped])
+    imported = say("did_import", found=len(found.feeds), added=len(added))
+    return say("space").join([imported, *skipped])

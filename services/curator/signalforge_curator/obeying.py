@@ -5,16 +5,19 @@ from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain import commands
 from signalforge_shared.domain.commands import Command
 from signalforge_shared.errors import BadInputError
+from signalforge_shared.rendering.phrases import Phrases
 from signalforge_shared.store import editions, lineages
 
 
-async def apply(transaction: Connection, lineage: str, command: Command) -> str | None:
+async def apply(
+    transaction: Connection, lineage: str, command: Command, say: Phrases
+) -> str | None:
     """None while a page or a close is being written, since it has the stories in view."""
     if isinstance(command, commands.BriefNow):
-        return await _brief_now(transaction, lineage)
+        return await _brief_now(transaction, lineage, say)
     if not await lineages.try_writing(transaction, lineage):
         return None
-    return await _correct(Pen(transaction, lineage), command)
+    return await _correct(Pen(transaction, lineage, say), command)
 
 
 async def _correct(pen: Pen, command: Command) -> str:
@@ -34,10 +37,10 @@ async def _correct(pen: Pen, command: Command) -> str:
     raise BadInputError(f"The curator cannot {command.action}.")
 
 
-async def _brief_now(transaction: Connection, lineage: str) -> str:
+async def _brief_now(transaction: Connection, lineage: str, say: Phrases) -> str:
     if lineage != lineages.DEFAULT:
-        raise BadInputError("Only your own lineage collects news.")
+        raise BadInputError(say("refused_lineage"))
     if not await editions.has_news(transaction, lineage):
-        raise BadInputError("Nothing has arrived since the last brief.")
+        raise BadInputError(say("refused_no_news"))
     await editions.request_close(transaction, lineage)
-    return "A new brief is being written."
+    return say("did_brief_now")

@@ -20,7 +20,7 @@ from signalforge_owner.admission import Admission
 from signalforge_shared import serving
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.database.connections import OUTAGES, Pool
-from signalforge_shared.domain.commands import COMMAND, GiveFeedback
+from signalforge_shared.domain.commands import COMMAND, Command, GiveFeedback
 from signalforge_shared.environment import Environment
 from signalforge_shared.store import commands, lineages
 
@@ -89,8 +89,7 @@ class _Owner:
 
     async def record(self, request: Request) -> Response:
         self._require_token(request)
-        lineage, command = await self._lineage(request), await _body(request, COMMAND)
-        return _json({"id": await commands.record(self.pool, lineage, command)}, 202)
+        return await self._record(await self._lineage(request), await _body(request, COMMAND))
 
     async def outcome(self, request: Request) -> Response:
         self._require_token(request)
@@ -103,7 +102,11 @@ class _Owner:
         if not self.admission.has_signature(signed.action, signed.story, signed.signature):
             raise HTTPException(401, "This link has expired, or was not sent by this SignalForge.")
         command = GiveFeedback(action=signed.action, story=signed.story)
-        return _json({"id": await commands.record(self.pool, lineages.DEFAULT, command)}, 202)
+        return await self._record(lineages.DEFAULT, command)
+
+    async def _record(self, lineage: str, command: Command) -> Response:
+        language = (await lineages.settings(self.pool, lineage, self.config.current())).language
+        return _json({"id": await commands.record(self.pool, lineage, command, language)}, 202)
 
     def _require_token(self, request: Request) -> None:
         if not self.admission.has_token(request.headers.get("authorization", "")):

@@ -2,14 +2,16 @@
 
 import datetime
 from collections.abc import Sequence
-from dataclasses import dataclass
-from typing import Any, Literal
+from dataclasses import dataclass, field
+from typing import Any, Literal, get_args
 
 from signalforge_shared.correcting import naming, regrouping
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.corrections import USER, Correction, Kind, Verdict
 from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.errors import BadInputError
+from signalforge_shared.rendering import phrases
+from signalforge_shared.rendering.phrases import Phrases
 from signalforge_shared.store import stories
 from signalforge_shared.text import statements
 from signalforge_shared.untrusted import printable
@@ -17,16 +19,7 @@ from signalforge_shared.untrusted import printable
 _OPENING = (ChangeType.NEW, ChangeType.RUMOR)
 _LONGEST_TOPIC = 200
 _TITLE_SHOWN = 80
-_VERDICTS: dict[Verdict, str] = {
-    "useful": "Marked “{}” as useful: news like it ranks higher.",
-    "not_useful": "Marked “{}” as not useful: it stays away, and news like it ranks lower.",
-    "missed": "Marked “{}” as missed: what you were not told of it is in the next brief.",
-}
-_NOT_USEFUL_ITEM = "Marked “{}” as not useful: items like it rank lower."
-_NOTES: dict[Kind, str] = {
-    "mute": "Muted: it stays out of later briefs.",
-    "follow": "Followed: its changes rank higher in later briefs.",
-}
+_VERDICTS = get_args(Verdict)
 
 
 @dataclass(frozen=True)
@@ -38,6 +31,7 @@ class Pen:
 
     connection: Connection
     lineage: str
+    say: Phrases = field(default_factory=lambda: phrases.of("en"))
 
     async def story(self, named: str) -> str:
         if not (found := await naming.story(self.connection, self.lineage, named)):
@@ -45,14 +39,15 @@ class Pen:
         return found
 
     async def note(self, kind: Literal["mute", "follow"], story_id: str) -> str:
-        return await self._append(story_id, kind, _NOTES[kind])
+        return await self._append(story_id, kind, self.say(f"did_{kind}"))
 
     async def feedback(self, verdict: Verdict, named: str) -> str:
         article = await naming.article(self.connection, self.lineage, named)
         # What was missed is news, so any of its articles brings the story in.
         of_story = article.stands_for_story or verdict == "missed"
-        said = _NOT_USEFUL_ITEM if verdict == "not_useful" and not of_story else _VERDICTS[verdict]
-        what = said.format(statements.headline(article.title).text[:_TITLE_SHOWN])
+        phrase = "not_useful_item" if verdict == "not_useful" and not of_story else verdict
+        title = statements.headline(article.title).text[:_TITLE_SHOWN]
+        what = self.say(f"did_{phrase}", title=title)
         # A second tap on a button or a link must not count twice, nor need two undos.
         number = await self.connection.fetchval(
             """
@@ -63,7 +58,7 @@ class Pen:
             *(self.lineage, verdict, article.item_id, article.version, of_story),
             *(await self._latest_edition(), what),
         )
-        return _numbered(what, number)
+        return self.say("did_correction", what=what, number=number)
 
     async def follow(self, named: str, *, alert: bool = False) -> str:
         """Whatever names no story is a topic."""
@@ -77,8 +72,8 @@ class Pen:
     async def follow_topic(self, topic: str, *, alert: bool) -> str:
         topic = " ".join(printable(topic).split())
         if not 0 < len(topic) <= _LONGEST_TOPIC:
-            raise BadInputError(f"A topic takes from 1 to {_LONGEST_TOPIC} characters.")
-        what = f"Following the topic “{topic}”" + ", with alerts" * alert + "."
+            raise BadInputError(self.say("refused_topic", most=_LONGEST_TOPIC))
+        what = self.say("did_follow_with_alerts" if alert else "did_follow_topic", topic=topic)
         await self.connection.execute(
             "DELETE FROM followed_topics WHERE lineage = $1 AND lower(topic) = lower($2)",
             self.lineage,
@@ -91,17 +86,17 @@ class Pen:
             """,
             *(self.lineage, topic, alert, what),
         )
-        return _numbered(what, number)
+        return self.say("did_correction", what=what, number=number)
 
     async def merge(self, one: str, other: str) -> str:
         if one == other:
-            raise BadInputError("These are one story already.")
+            raise BadInputError(self.say("refused_same_story"))
         before = {each: await regrouping.holdings(self.connection, each) for each in (one, other)}
         edition_id = await self._latest_edition()
         younger, older = await stories.merge(
             self.connection, edition_id, (one, other), USER, "Merged by the user."
         )
-        what = f"Merged {younger} into {older}."
+        what = self.say("did_merge", younger=younger, older=older)
         return await self._append(older, "merge", what, other_story=younger, **before[younger])
 
     async def split(self, story_id: str, named: Sequence[str]) -> str:
@@ -110,13 +105,12 @@ class Pen:
         moved = [entry for entry in entries if entry.item_id in leaving]
         staying = [entry for entry in entries if entry.item_id not in leaving]
         if not staying:
-            raise BadInputError("That is every article of the story. At least one must stay.")
+            raise BadInputError(self.say("refused_whole_story"))
         new_id = await regrouping.split(self.connection, self.lineage, moved[0], leaving)
         # Each part needs an entry that opens it.
         firsts = (moved[0], staying[0])
         retypes = {each.id: ChangeType.NEW for each in firsts if each.change_type not in _OPENING}
-        articles = f"{len(leaving)} article" + "s" * (len(leaving) > 1)
-        what = f"Split {articles} from {story_id} into the new story {new_id}."
+        what = self.say("did_split", count=len(leaving), old=story_id, new=new_id)
         return await self._append(
             story_id, "split", what, other_story=new_id, item_ids=leaving, retypes=retypes
         )
@@ -135,7 +129,9 @@ class Pen:
             raise BadInputError(
                 "Only a story's first article is NEW. To make a story of another, split it off."
             )
-        what = f"Retyped “{entry.title[:_TITLE_SHOWN]}” from {entry.change_type} to {change}."
+        what = self.say(
+            "did_retype", title=entry.title[:_TITLE_SHOWN], old=entry.change_type, new=change
+        )
         return await self._append(
             story_id, "retype", what, item_ids=[entry.item_id], retypes={entry.id: change}
         )
@@ -148,22 +144,21 @@ class Pen:
             number,
         )
         if not row:
-            raise BadInputError(
-                "There is no such correction to undo. `signalforge story corrections` lists them."
-            )
-        undone, what = Correction.model_validate(row["correction"]), f"Undid: {row['what_is_new']}"
+            raise BadInputError(self.say("refused_no_correction"))
+        undone = Correction.model_validate(row["correction"])
+        what = self.say("did_undo", what=row["what_is_new"])
         if undone.kind in (*_VERDICTS, "follow_topic"):  # these are no part of the ledger
             table = "feedback" if undone.kind in _VERDICTS else "followed_topics"
             await self.connection.execute(f"DELETE FROM {table} WHERE id = $1", row["id"])
             return what
         if undone.kind in ("merge", "split"):
-            await regrouping.undo(self.connection, row["id"], row["story_id"], undone)
+            await regrouping.undo(self.connection, row["id"], row["story_id"], undone, self.say)
         return await self._append(row["story_id"], "undo", what, undoes=row["id"])
 
     async def _append(self, story_id: str, kind: Kind, what: str, **details: Any) -> str:
         correction = Correction(kind=kind, at=datetime.datetime.now(datetime.UTC), **details)
         if not (entries := await naming.entries(self.connection, story_id)):
-            raise BadInputError("A later correction has emptied this story. Undo that one first.")
+            raise BadInputError(self.say("refused_emptied"))
         retyped = correction.retypes if kind == "retype" else {}
         about = next((entry for entry in entries if entry.id in retyped), entries[-1])
         number = await self.connection.fetchval(
@@ -179,7 +174,7 @@ class Pen:
             *(what, about.item_id, about.version, about.quote, about.id, USER, correction),
         )
         await self._derive_retypes()
-        return what if kind == "undo" else _numbered(what, number)
+        return what if kind == "undo" else self.say("did_correction", what=what, number=number)
 
     async def _derive_retypes(self) -> None:
         await self.connection.execute("DELETE FROM retypes WHERE lineage = $1", self.lineage)
@@ -196,7 +191,3 @@ class Pen:
     async def _latest_edition(self) -> int:
         query = "SELECT max(id) FROM editions WHERE lineage = $1"
         return int(await self.connection.fetchval(query, self.lineage))
-
-
-def _numbered(what: str, number: int) -> str:
-    return f"{what} This is correction {number}."

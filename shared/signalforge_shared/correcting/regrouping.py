@@ -9,6 +9,7 @@ from signalforge_shared.correcting.naming import Entry
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.corrections import USER, Correction
 from signalforge_shared.errors import BadInputError
+from signalforge_shared.rendering.phrases import Phrases
 
 
 async def holdings(connection: Connection, story_id: str) -> dict[str, Any]:
@@ -41,9 +42,11 @@ async def split(
     return new_id
 
 
-async def undo(connection: Connection, number: int, story_id: str, undone: Correction) -> None:
+async def undo(
+    connection: Connection, number: int, story_id: str, undone: Correction, say: Phrases
+) -> None:
     assert undone.other_story
-    await _require_nothing_built_on(connection, number, story_id, undone)
+    await _require_nothing_built_on(connection, number, story_id, undone, say)
     if undone.kind == "merge":
         await connection.execute(
             """
@@ -64,7 +67,7 @@ async def undo(connection: Connection, number: int, story_id: str, undone: Corre
 
 
 async def _require_nothing_built_on(
-    connection: Connection, number: int, story_id: str, undone: Correction
+    connection: Connection, number: int, story_id: str, undone: Correction, say: Phrases
 ) -> None:
     """Folding a split-off story back would take along whatever has been joined to it since."""
     other = await connection.fetchval(
@@ -85,12 +88,7 @@ async def _require_nothing_built_on(
         other if undone.kind == "split" else None,
     )
     if later:
-        raise BadInputError(
-            f"Correction {later['id']} builds on this one, so undo it first: {later['what_is_new']}"
-        )
+        raise BadInputError(say("refused_built_on", number=later["id"], what=later["what_is_new"]))
     by_a_judge = "SELECT true FROM merges WHERE $1 IN (story_id, into_id) AND judge <> $2"
     if undone.kind == "split" and await connection.fetchval(by_a_judge, undone.other_story, USER):
-        raise BadInputError(
-            "The curator has since merged the split-off story with another, so the split cannot be "
-            "undone exactly. Split and merge the articles by hand instead."
-        )
+        raise BadInputError(say("refused_merged_since"))

@@ -4,25 +4,26 @@ from collections.abc import Awaitable, Callable
 
 import structlog
 
+from signalforge_shared.config.settings import Language
 from signalforge_shared.database.connections import OUTAGES, Connection, Database, Pool, transaction
 from signalforge_shared.domain.commands import COMMAND, Applier, Command
 from signalforge_shared.errors import SignalForgeError
+from signalforge_shared.rendering import phrases
+from signalforge_shared.rendering.phrases import Phrases
 from signalforge_shared.untrusted import printable
 
 log = structlog.get_logger()
 
 LOOK_SECONDS = 1
 
-Apply = Callable[[Connection, str, Command], Awaitable[str | None]]
-"""Takes a transaction and a lineage. Says what it did, or None if the command must wait."""
+Apply = Callable[[Connection, str, Command, Phrases], Awaitable[str | None]]
+"""Takes a transaction and a lineage. Says what it did in those phrases, or None if the command must wait."""
 
 
-async def record(database: Database, lineage: str, command: Command) -> int:
+async def record(database: Database, lineage: str, command: Command, language: Language) -> int:
     number: int = await database.fetchval(
-        "INSERT INTO commands (lineage, service, content) VALUES ($1, $2, $3) RETURNING id",
-        lineage,
-        command.applier,
-        command,
+        "INSERT INTO commands (lineage, service, content, language) VALUES ($1, $2, $3, $4) RETURNING id",
+        *(lineage, command.applier, command, language),
     )
     return number
 
@@ -45,7 +46,8 @@ async def apply_waiting(pool: Pool, service: Applier, apply: Apply) -> None:
             )
             if not row:
                 continue
-            state, said = await _attempt(connection, apply, row["lineage"], row["content"])
+            say = phrases.of(row["language"])
+            state, said = await _attempt(connection, apply, row["lineage"], row["content"], say)
             if said is None:
                 return
             await connection.execute(
@@ -57,15 +59,16 @@ async def apply_waiting(pool: Pool, service: Applier, apply: Apply) -> None:
 
 
 async def _attempt(
-    connection: Connection, apply: Apply, lineage: str, content: object
+    connection: Connection, apply: Apply, lineage: str, content: object, say: Phrases
 ) -> tuple[str, str | None]:
     try:
         async with connection.transaction():
-            return "applied", await apply(connection, lineage, COMMAND.validate_python(content))
+            command = COMMAND.validate_python(content)
+            return "applied", await apply(connection, lineage, command, say)
     except SignalForgeError as error:
         return "refused", str(error)
     except OUTAGES:
         raise
     except Exception:  # left waiting, it would hold up every later command
         log.exception("a command broke off")
-        return "refused", "It could not be applied, and nothing was changed. The log has the cause."
+        return "refused", say("refused_fault")

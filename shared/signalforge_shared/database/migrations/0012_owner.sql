@@ -70,6 +70,7 @@ CREATE TABLE commands (
     lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
     service text NOT NULL CHECK (service IN ('curator', 'collector')),
     content jsonb,  -- dropped once it is applied, since a source's address may hold a login
+    language text NOT NULL DEFAULT 'en',  -- of its outcome
     state text NOT NULL DEFAULT 'waiting' CHECK (state IN ('waiting', 'applied', 'refused')),
     outcome text,
     recorded_at timestamptz NOT NULL DEFAULT now()
@@ -107,7 +108,7 @@ WHERE (es.edition_id, es.story_id) = (decided.edition_id, decided.story_id);
 CREATE INDEX edition_stories_by_item ON edition_stories USING gin (item_ids);
 
 GRANT SELECT ON lineages, commands, corrections TO sf_owner;
-GRANT INSERT (lineage, service, content) ON commands TO sf_owner;
+GRANT INSERT (lineage, service, content, language) ON commands TO sf_owner;
 GRANT SELECT, UPDATE (content, state, outcome) ON commands TO sf_curator, sf_collector;
 -- The curator writes the user's corrections when a command asks. No judge has a tool for it.
 GRANT INSERT (correction) ON ledger_entries TO sf_curator;

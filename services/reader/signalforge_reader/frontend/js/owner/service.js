@@ -7,13 +7,20 @@ import { recall, remember } from "../memory.js";
 const TOKEN = "owner-token";
 const LOOK_MILLISECONDS = 250;
 const LOOKS = 240;
+/** The service's own words for these are for programmers, and in English. */
+const REFUSALS = new Map([
+  [401, "token_wrong"],
+  [413, "file_too_large"],
+  [422, "bad_field"],
+  [503, "no_database"],
+]);
 
 /** Kept here too, for a browser that blocks storage. */
 let token = /** @type {string | null} */ (recall("localStorage", TOKEN));
 /** @type {Promise<Overview> | null} */
 let known = null;
 
-/** The owner service's own words, which are meant for the owner. */
+/** Why something was not done, in words that are meant for the owner. */
 export class Refusal extends Error {
   /**
    * @param {string} detail
@@ -79,7 +86,6 @@ export async function call(path, body) {
   const reply = await fetch(url, request).catch(() => {
     throw new Refusal(t("owner_unreachable"));
   });
-  const answer = await reply.json().catch(() => ({ detail: reply.statusText }));
-  if (!reply.ok) throw new Refusal(answer.detail, reply.status);
-  return answer;
+  if (!reply.ok) throw new Refusal(t(REFUSALS.get(reply.status) ?? "owner_fault"), reply.status);
+  return reply.json();
 }

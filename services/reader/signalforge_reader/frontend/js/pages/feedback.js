@@ -4,7 +4,7 @@ import { get } from "../api.js";
 import { h, link } from "../dom.js";
 import { t } from "../language.js";
 import { attempt, statusLine } from "../owner/controls.js";
-import { call } from "../owner/service.js";
+import { call, Refusal } from "../owner/service.js";
 
 /**
  * @param {Route} route
@@ -17,7 +17,9 @@ export default async function feedbackPage({ parts: [verdict, story = "", signat
   const subject = await get(path).catch(() => null); // a public reader may not show it
   const status = statusLine();
   const confirm = async () => {
-    await call("feedback", { action, story, signature });
+    await call("feedback", { action, story, signature }).catch((error) => {
+      throw [401, 422].includes(error.status) ? new Refusal(t("link_expired")) : error;
+    });
     button.remove();
     return t(`done_${action}`);
   };
