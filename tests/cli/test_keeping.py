@@ -25,6 +25,8 @@ def test_a_backup_restored_into_an_empty_home_exports_the_same(demo, home, tmp_p
     story = demo.export("briefs", "demo")[0]["stories"][0]["story_id"]
     demo.output("story", "follow", story, "--lineage", "demo")
     demo.output("feedback", "useful", story, "--lineage", "demo")
+    listed = demo.output("story", "corrections", "--lineage", "demo").splitlines()
+    assert [row.split()[1:3] for row in listed] == [[story, "Followed:"], [story, "Marked"]]
     file = tmp_path / "backup.zip"
     demo.output("backup", file)
     home.output("restore", file)

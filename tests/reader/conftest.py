@@ -5,10 +5,12 @@ import string
 
 import httpx
 import pytest
+import pytest_asyncio
 from playwright.async_api import async_playwright
 
 from signalforge_lab.trial_home import TrialHome
 from tests.support import tools
+from tests.support.browsing import SIZES
 from tests.support.pipeline import WORDS_ONLY, line
 
 # Tags that are left open, since the collector removes what it recognises as HTML.
@@ -73,18 +75,30 @@ def served(tmp_path_factory):
         yield home
 
 
-@pytest.fixture
-async def page():
-    """Any console error or CSP violation fails the test, and a failed request unless it `may_fail`."""
+@pytest_asyncio.fixture(scope="module", loop_scope="module")
+async def browser():
+    """A module's tests share it, so they must share a loop: mark the module with `IN_A_BROWSER`."""
     async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=tools.chromium())
-        page, problems = await browser.new_page(), []
-        page.may_fail = False
-        page.on("console", lambda said: said.type == "error" and problems.append(said.text))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("dialog", lambda dialog: problems.append(dialog.message))
-        yield page
-        await browser.close()
+        launched = await playwright.chromium.launch(executable_path=tools.chromium())
+        yield launched
+        await launched.close()
+
+
+@pytest.fixture
+def size(pytestconfig):
+    return SIZES[pytestconfig.getoption("screen")]
+
+
+@pytest_asyncio.fixture(loop_scope="module")
+async def page(browser, size):
+    """Any console error or CSP violation fails the test, and a failed request unless it `may_fail`."""
+    page, problems = await browser.new_page(viewport=size), []
+    page.may_fail = False
+    page.on("console", lambda said: said.type == "error" and problems.append(said.text))
+    page.on("pageerror", lambda error: problems.append(error))
+    page.on("dialog", lambda dialog: problems.append(dialog.message))
+    yield page
+    await page.close()
     assert not [p for p in problems if not (page.may_fail and "Failed to load resource" in str(p))]
 
 

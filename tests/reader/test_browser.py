@@ -7,7 +7,9 @@ import pytest
 from playwright.async_api import expect
 
 from signalforge_lab.stand_ins.loopback import Answer
-from tests.support.browsing import DESKTOP, PHONE, assert_usable, visit
+from tests.support.browsing import DESKTOP, IN_A_BROWSER, PHONE, assert_usable, visit
+
+pytestmark = IN_A_BROWSER
 
 PAGES = {
     "": ".story",
@@ -28,7 +30,6 @@ PAGES = {
 @pytest.mark.parametrize(("scheme", "size"), [("light", DESKTOP), ("dark", PHONE)])
 async def test_every_page_is_accessible_and_fits(page, served, scheme, size):
     await page.emulate_media(color_scheme=scheme)
-    await page.set_viewport_size(size)
     for route, shows in PAGES.items():
         await visit(page, served, route, shows)
         await assert_usable(page)

@@ -3,11 +3,12 @@
 import datetime
 import re
 
-import pytest
 from playwright.async_api import expect
 
 from tests.reader.conftest import PUBLISHERS_OF_THE_QUAKE, QUAKE
-from tests.support.browsing import DESKTOP, PHONE, assert_usable, visit
+from tests.support.browsing import IN_A_BROWSER, assert_usable, visit
+
+pytestmark = IN_A_BROWSER
 
 
 def link(page, name):
@@ -15,7 +16,6 @@ def link(page, name):
 
 
 async def test_reload_back_and_forward_keep_the_place(page, served):
-    await page.set_viewport_size(PHONE)
     await visit(page, served, "search?q=AI", ".rows li", lineage="busy")
     rows = page.locator(".rows > li")
     await page.get_by_role("button", name="Show more").click()
@@ -38,9 +38,7 @@ async def test_reload_back_and_forward_keep_the_place(page, served):
     await expect(page.get_by_text("signalforge story mute")).to_be_visible()
 
 
-@pytest.mark.parametrize("size", [DESKTOP, PHONE], ids=["desktop", "phone"])
-async def test_a_card_its_story_and_the_days_around_lead_to_each_other(page, served, size):
-    await page.set_viewport_size(size)
+async def test_a_card_its_story_and_the_days_around_lead_to_each_other(page, served):
     await visit(page, served, lineage="busy", shows=".counts")
     await link(page, "Link to this day").click()
     await expect(page).to_have_url(re.compile("#/briefs/2031-03-03$"))
@@ -83,7 +81,6 @@ async def test_a_story_says_why_it_was_held_back(page, served):
 
 
 async def test_a_headline_s_number_opens_its_fact_and_back_closes_it(page, served):
-    await page.set_viewport_size(PHONE)
     await visit(page, served, "briefs/2031-03-01", lineage="busy")
     number, here = page.locator("h3 .fact", has_text="12"), page.url
     for close in (page.go_back, lambda: page.keyboard.press("Escape"), page.reload):

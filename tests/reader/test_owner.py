@@ -7,8 +7,10 @@ from playwright.async_api import expect
 
 from signalforge_lab.stand_ins.news import rss
 from signalforge_shared.feedback_links import Signer
-from tests.support.browsing import PHONE, assert_usable
+from tests.support.browsing import IN_A_BROWSER, assert_usable
 from tests.support.pipeline import WORDS_ONLY
+
+pytestmark = IN_A_BROWSER
 
 PATIENCE = 60_000
 QUAKE = "Earthquake strikes Veldmark coast, killing 12 people in Tornby"
@@ -38,7 +40,6 @@ async def test_from_an_empty_home_to_a_personal_brief(page, home, server):
     home.configure(WORDS_ONLY)  # no source, and no embedder to download
     server.routes["/one"] = feed(QUAKE, QUAKE, FERRY, SCOPE)
     server.routes["/two"] = feed(MERGER)
-    await page.set_viewport_size(PHONE)
     with home.up() as address:
         await page.goto(f"{address}/#/settings")
         await expect(page.get_by_label("Token")).to_be_visible()

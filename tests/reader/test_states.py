@@ -5,7 +5,9 @@ import re
 from playwright.async_api import expect
 
 from signalforge import stack
-from tests.support.browsing import PHONE, assert_usable, visit
+from tests.support.browsing import IN_A_BROWSER, assert_usable, visit
+
+pytestmark = IN_A_BROWSER
 
 RESTART_MILLISECONDS = 60_000
 SELECT_THE_HEADING = "getSelection().selectAllChildren(document.querySelector('h1'))"
@@ -34,7 +36,6 @@ async def test_pages_that_refresh_leave_the_reader_alone(page, served):
         await (await answer.value).finished()
 
     await page.clock.install()
-    await page.set_viewport_size(PHONE)
     await visit(page, served, shows="progress", lineage="waiting")
     await expect(page.locator("main")).to_contain_text("7 entries were skipped as too old")
     tab = page.get_by_role("link", name="Operations")

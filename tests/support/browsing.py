@@ -2,11 +2,14 @@
 
 from pathlib import Path
 
+import pytest
 from playwright.async_api import expect
 
 AXE = Path(__file__).parents[2] / "node_modules/axe-core/axe.min.js"
 DESKTOP = {"width": 1280, "height": 900}
 PHONE = {"width": 360, "height": 740}
+SIZES = {"phone": PHONE, "desktop": DESKTOP}
+IN_A_BROWSER = pytest.mark.asyncio(loop_scope="module")
 
 # A control that stands in a line of text gets its room from a pseudo-element.
 _TOO_SMALL_FOR_A_FINGER = """

@@ -20,6 +20,12 @@ from tests.support.watching import Watch
 _numbers = itertools.count()
 
 
+def pytest_addoption(parser):
+    parser.addoption(
+        "--screen", choices=("phone", "desktop"), default="phone", help="the browser tests' size"
+    )
+
+
 def pytest_configure():
     for name in list(os.environ):
         is_a_makers = name.startswith(("ANTHROPIC_", "OPENAI_"))

@@ -6,8 +6,7 @@ from signalforge_editor.local import drafting
 from signalforge_shared import rules
 from signalforge_shared.domain.drafts import Draft, Submission
 from signalforge_shared.domain.ledger import ChangeType
-from signalforge_shared.domain.materials import Reported
-from signalforge_shared.domain.materials import Read
+from signalforge_shared.domain.materials import Read, Reported
 from signalforge_shared.rendering import briefs, markdown, placeholders
 from tests.support.items import NOON, make_item
 from tests.support.materials import evidence_of
