@@ -17,9 +17,10 @@ from starlette.types import ASGIApp
 
 from signalforge_owner import overview
 from signalforge_owner.admission import Admission
+from signalforge_shared import serving
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.database.connections import OUTAGES, Pool
-from signalforge_shared.domain.commands import COMMAND, GiveFeedback
+from signalforge_shared.domain.commands import COMMAND, Command, GiveFeedback
 from signalforge_shared.environment import Environment
 from signalforge_shared.store import commands, lineages
 
@@ -39,6 +40,7 @@ class SignedFeedback(GiveFeedback):
 
 def create(pool: Pool, told: Environment) -> ASGIApp:
     owner = _Owner(pool, LiveSettings(told.config), Admission(told))
+    outages = dict.fromkeys(OUTAGES, serving.database_away)
     return Starlette(
         routes=[
             Route("/healthz", owner.health),
@@ -48,7 +50,7 @@ def create(pool: Pool, told: Environment) -> ASGIApp:
             Route("/api/v1/feedback", owner.record_signed, methods=["POST"]),
         ],
         middleware=[Middleware(BaseHTTPMiddleware, dispatch=owner.check_origin)],
-        exception_handlers={HTTPException: _refused} | dict.fromkeys(OUTAGES, _database_away),
+        exception_handlers={HTTPException: _refused} | outages,
     )
 
 
@@ -61,7 +63,10 @@ class _Owner:
     async def check_origin(
         self, request: Request, answer: Callable[[Request], Awaitable[Response]]
     ) -> Response:
-        """A browser names the site behind every request that could change things. A script names none."""
+        """A browser names the site behind every request that could change things. A script names none.
+
+        CORSMiddleware would still answer another site's request, and only hide the reply from it.
+        """
         origin = request.headers.get("origin")
         if origin is None:
             return await answer(request)
@@ -84,8 +89,7 @@ class _Owner:
 
     async def record(self, request: Request) -> Response:
         self._require_token(request)
-        lineage, command = await self._lineage(request), await _body(request, COMMAND)
-        return _json({"id": await commands.record(self.pool, lineage, command)}, 202)
+        return await self._record(await self._lineage(request), await _body(request, COMMAND))
 
     async def outcome(self, request: Request) -> Response:
         self._require_token(request)
@@ -98,7 +102,11 @@ class _Owner:
         if not self.admission.has_signature(signed.action, signed.story, signed.signature):
             raise HTTPException(401, "This link has expired, or was not sent by this SignalForge.")
         command = GiveFeedback(action=signed.action, story=signed.story)
-        return _json({"id": await commands.record(self.pool, lineages.DEFAULT, command)}, 202)
+        return await self._record(lineages.DEFAULT, command)
+
+    async def _record(self, lineage: str, command: Command) -> Response:
+        language = (await lineages.settings(self.pool, lineage, self.config.current())).language
+        return _json({"id": await commands.record(self.pool, lineage, command, language)}, 202)
 
     def _require_token(self, request: Request) -> None:
         if not self.admission.has_token(request.headers.get("authorization", "")):
@@ -120,10 +128,7 @@ async def _body(request: Request, shape: TypeAdapter[T]) -> T:
     try:
         return shape.validate_json(body)
     except ValidationError as error:
-        problems = (
-            f"{('request', *each['loc'])[-1]}: {each['msg']}." for each in error.errors()[:3]
-        )
-        raise HTTPException(422, " ".join(problems)) from None
+        raise HTTPException(422, serving.faults_of_request(error.errors())) from None
 
 
 def _json(content: object, status: int = 200) -> Response:
@@ -134,7 +139,3 @@ def _json(content: object, status: int = 200) -> Response:
 async def _refused(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
     return _json({"detail": error.detail}, error.status_code)
-
-
-async def _database_away(request: Request, error: Exception) -> Response:
-    return _json({"detail": "The database is not answering. Try again shortly."}, 503)

@@ -4,8 +4,9 @@ CREATE TABLE feedback (
     id bigint PRIMARY KEY DEFAULT nextval('ledger_entries_id_seq'),
     lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
     verdict text NOT NULL CHECK (verdict IN ('useful', 'not_useful', 'missed')),
-    item_id text NOT NULL,  -- it counts for whichever story this item is in
+    item_id text NOT NULL,
     version integer NOT NULL,
+    of_story boolean NOT NULL,  -- it counts for whichever story the item is in, and not only as taste
     edition_id bigint NOT NULL REFERENCES editions ON DELETE CASCADE,  -- the last before it
     what text NOT NULL,
     given_at timestamptz NOT NULL DEFAULT now(),
@@ -24,8 +25,8 @@ CREATE TABLE followed_topics (
 CREATE UNIQUE INDEX followed_once ON followed_topics (lineage, lower(topic));
 
 -- Schema 9 kept feedback as ledger entries. Those stay in the ledger, and no longer count.
-INSERT INTO feedback (id, lineage, verdict, item_id, version, edition_id, what, given_at)
-SELECT c.id, c.lineage, c.kind, c.item_id, c.version, l.edition_id, c.what_is_new,
+INSERT INTO feedback (id, lineage, verdict, item_id, version, of_story, edition_id, what, given_at)
+SELECT c.id, c.lineage, c.kind, c.item_id, c.version, true, l.edition_id, c.what_is_new,
        (c.correction ->> 'at')::timestamptz
 FROM corrections c JOIN ledger_entries l USING (id)
 WHERE c.kind IN ('useful', 'not_useful', 'missed');
@@ -44,7 +45,7 @@ WHERE l.correction ->> 'kind' IN ('merge', 'split', 'retype', 'mute', 'follow')
 UNION ALL
 SELECT f.id, f.lineage, p.story_id, f.verdict, jsonb_build_object('kind', verdict, 'at', given_at),
        f.what, f.item_id, f.version
-FROM feedback f LEFT JOIN placements p USING (item_id)
+FROM feedback f LEFT JOIN placements p ON p.item_id = f.item_id AND f.of_story
 UNION ALL
 SELECT id, lineage, NULL, 'follow_topic', jsonb_build_object('kind', 'follow_topic', 'at', since),
        what, NULL, NULL
@@ -57,7 +58,7 @@ SELECT DISTINCT ON (story_id) lineage, story_id, kind
 FROM corrections c
 WHERE story_id IS NOT NULL AND kind IN ('mute', 'follow', 'not_useful') AND NOT EXISTS (
     SELECT FROM feedback f JOIN placements p USING (item_id)
-    WHERE p.story_id = c.story_id AND f.id > c.id AND (c.kind, f.verdict) IN (
+    WHERE p.story_id = c.story_id AND f.of_story AND f.id > c.id AND (c.kind, f.verdict) IN (
         ('mute', 'missed'), ('not_useful', 'missed'), ('not_useful', 'useful')
     )
 )
@@ -69,6 +70,7 @@ CREATE TABLE commands (
     lineage text NOT NULL REFERENCES lineages ON DELETE CASCADE,
     service text NOT NULL CHECK (service IN ('curator', 'collector')),
     content jsonb,  -- dropped once it is applied, since a source's address may hold a login
+    language text NOT NULL DEFAULT 'en',  -- of its outcome
     state text NOT NULL DEFAULT 'waiting' CHECK (state IN ('waiting', 'applied', 'refused')),
     outcome text,
     recorded_at timestamptz NOT NULL DEFAULT now()
@@ -106,7 +108,7 @@ WHERE (es.edition_id, es.story_id) = (decided.edition_id, decided.story_id);
 CREATE INDEX edition_stories_by_item ON edition_stories USING gin (item_ids);
 
 GRANT SELECT ON lineages, commands, corrections TO sf_owner;
-GRANT INSERT (lineage, service, content) ON commands TO sf_owner;
+GRANT INSERT (lineage, service, content, language) ON commands TO sf_owner;
 GRANT SELECT, UPDATE (content, state, outcome) ON commands TO sf_curator, sf_collector;
 -- The curator writes the user's corrections when a command asks. No judge has a tool for it.
 GRANT INSERT (correction) ON ledger_entries TO sf_curator;
@@ -114,4 +116,4 @@ GRANT SELECT, INSERT, DELETE ON retypes, feedback, followed_topics TO sf_curator
 GRANT SELECT, INSERT ON alerts TO sf_curator;
 GRANT SELECT ON attention TO sf_curator, sf_reader, sf_notifier;
 GRANT SELECT ON alerts TO sf_notifier;
-GRANT SELECT (id, survivor_id) ON stories TO sf_notifier;
+GRANT SELECT (id, survivor_id) ON stories TO sf_notifier, sf_owner;
