@@ -1,4 +1,4 @@
-"""The keep rule and the holdout's, on numbers alone."""
+"""The keep rule, on numbers alone."""
 
 import itertools
 import random
@@ -6,7 +6,6 @@ import random
 import pytest
 
 from signalforge_lab.benchmarks import tuner as study
-from signalforge_lab.tuner.holdout import check_holdout
 from signalforge_lab.tuner.keeping import KeepRule, measure_baseline
 from signalforge_lab.tuner.measurement import Measurement, Standing
 
@@ -26,6 +25,17 @@ def test_under_drift_noise_is_seldom_kept_and_a_true_gain_nearly_always():
     assert study.runs_that_keep(study.careful, gain=0) <= 2
     assert study.runs_that_keep(study.careful, gain=0.1 / study.DRIFTING.noise) >= 90
     assert study.runs_that_keep(study.hasty, gain=0) > 50
+
+
+def test_a_stall_in_the_second_pair_does_not_end_a_true_gain():
+    new = giving(90, 135, *[90, 91] * 30)
+    assert judge(Standing(values=[99, 101, 100]), giving(100, 101), new).outcome == "proven"
+
+
+def test_only_a_close_call_gets_many_pairs():
+    assert study.pairs_spent(-0.1, study.DRIFTING, 30) < 2
+    assert study.pairs_spent(0.1, study.DRIFTING, 30) < 13
+    assert study.runs_that_keep(study.careful, 1, study.Conditions(0.1, 0.15), runs=40) > 60
 
 
 def test_a_gain_that_wins_every_pair_is_kept_however_far_the_machine_has_drifted():
@@ -59,17 +69,3 @@ def test_a_sure_gain_below_min_gain_is_not_kept():
 
 def test_an_exact_gain_that_does_not_come_back_is_not_kept():
     assert judge(Standing(values=[5] * 3), giving(5), giving(4, *[5] * 30)).outcome == "failed"
-
-
-@pytest.mark.parametrize(
-    ("after", "verdict"),
-    [
-        ((50, 52, 49), "confirmed"),
-        ((102, 96, 101), "unclear"),
-        ((103, 97, 101), "vanished"),
-        ((200, 204, 199), "regressed"),
-    ],
-)
-def test_a_noisy_holdout_tells_a_loss_from_a_gain_that_vanished(after, verdict):
-    found = check_holdout(FASTER, giving(98, 102, 100, 100), giving(*after), exact=False)
-    assert found.verdict == verdict

@@ -1,7 +1,11 @@
-"""How often the keep rule is fooled by noise and drift, and how often it finds a true gain."""
+"""How often the keep rule is fooled by noise and drift, and how often it finds a true gain.
+
+python -m signalforge_lab.benchmarks.tuner [RUNS]
+"""
 
 import math
 import random
+import sys
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
@@ -49,6 +53,7 @@ class Machine:
     def __init__(self, conditions: Conditions, seed: int) -> None:
         self._conditions, self._chance = conditions, random.Random(seed)
         self._slowness = 0.0
+        self.runs = 0
 
     def wait(self, runs: int) -> None:
         kept = math.exp(-runs / _DRIFT_MEMORY)
@@ -56,6 +61,7 @@ class Machine:
         self._slowness = self._chance.gauss(self._slowness * kept, step)
 
     def time(self, cost: float) -> Measurement:
+        self.runs += 1
         self.wait(1)
         stall = _STALL if self._chance.random() < self._conditions.stalls else 1
         slowness = self._chance.gauss(self._slowness, self._conditions.noise)
@@ -96,20 +102,39 @@ def _keeps(rule: Rule, machine: Machine, gain: float) -> bool:
     return False
 
 
-def main() -> None:
+def pairs_spent(gain: float, conditions: Conditions, trials: int) -> float:
+    """The mean number of pairs in which the keep rule decides on this share of the time saved."""
+    runs = 0
+    for seed in range(trials):
+        machine = Machine(conditions, seed)
+        old, new = partial(machine.time, 1), partial(machine.time, 1 - gain)
+        baseline, before = measure_baseline(old), machine.runs
+        careful(baseline, old, new)
+        runs += machine.runs - before
+    return runs / 2 / trials
+
+
+def main(runs: int = RUNS) -> None:
     rows = [
         [name]
         + [
-            f"{runs_that_keep(rule, gain, conditions, RUNS):.1f}"
+            f"{runs_that_keep(rule, gain, conditions, runs):.1f}"
             for rule in (careful, hasty)
             for gain in (0, TRUE_GAIN / conditions.noise)
         ]
         for name, conditions in CONDITIONS.items()
     ]
-    print(f"In 100 runs of {TRIALS} trials, as the mean of {RUNS} seeded runs:")
+    print(f"In 100 runs of {TRIALS} trials, as the mean of {runs} seeded runs:")
     heads = ["Keep noise", f"Keep a {TRUE_GAIN:.0%} gain"]
     print(tables.table(["Machine", *heads, *(f"Hasty: {head}" for head in heads)], rows))
+    changes = {"A loss": -TRUE_GAIN, "No change": 0.0, "A gain": TRUE_GAIN}
+    costs = [
+        [name, *(f"{pairs_spent(gain, conditions, runs):.1f}" for gain in changes.values())]
+        for name, conditions in CONDITIONS.items()
+    ]
+    print(f"Pairs of runs that a trial takes, where a loss or gain is of {TRUE_GAIN:.0%}:")
+    print(tables.table(["Machine", *changes], costs))
 
 
 if __name__ == "__main__":
-    main()
+    main(int(sys.argv[1]) if sys.argv[1:] else RUNS)

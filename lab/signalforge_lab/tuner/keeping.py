@@ -16,10 +16,11 @@ NOISY_RUNS = 8
 EXACT_PAIRS = 2
 # The evidence is weighed after this many pairs. Those looks share half of the risk, and the other
 # half is a reserve, since real noise is not as normal as the t test assumes.
-LOOKS = (5, 8, 12, 16, MOST_RUNS)
+LOOKS = (5, 8, 12, 16, 24, 40, MOST_RUNS)
 _RISK_OF_A_LOOK = 0.5 / len(LOOKS)
-# About the least gain that the last look can prove, in standard deviations of one pair's gain.
-PROVABLE = 0.8
+# The least gain that the last look is nearly sure to prove, in standard deviations of one pair's
+# gain. A lower bar finds more small gains, but every useless trial then takes more pairs.
+PROVABLE = 0.7
 # Measuring stops once the gain, with this many standard errors added, is still not provable.
 _BENEFIT_OF_DOUBT = 1.5
 _WINNING_SHARE = 0.75  # of the pairs. A version that wins so many is measured to the end.
@@ -102,8 +103,8 @@ class KeepRule:
         gains = comparison.gains
         few = len(gains) < LOOKS[0]
         spread = incumbent.pair_noise if few else spread_of(gains)
-        # The median is for the pair in which the machine stalled.
-        typical = max(comparison.gain, statistics.median(gains))
+        # The median is for the pair in which the machine stalled, which may be one of only two.
+        typical = max(comparison.gain, statistics.median_high(gains))
         hope = typical + _BENEFIT_OF_DOUBT * spread / math.sqrt(len(gains))
         if hope < self.min_gain:
             return True

@@ -12,7 +12,7 @@ from pydantic import BaseModel
 # Each case's share of the number, so the shares add up to it.
 Cases = dict[str, float]
 
-MOST_RUNS = 24
+MOST_RUNS = 64
 
 
 class CrashError(Exception):

@@ -53,7 +53,7 @@ def _bar(run: Run) -> list[str]:
         least = f"{max(PROVABLE * incumbent.pair_noise, spec.min_gain):.2g}"
         lines = [
             f"The number is noisy, so a change must win a test on up to {LOOKS[-1]} pairs of runs. "
-            f"A gain below about {least} is unlikely to be kept."
+            f"A gain below about {least} may well be missed."
         ]
     if incumbent.cases:
         last_word = " At the end, unseen cases decide on the best of them." if spec.holdout else ""
