@@ -1,12 +1,13 @@
 """The last check: does a gain carry over to data that no proposer has seen?"""
 
+from collections.abc import Iterable
 from typing import Literal
 
 from pydantic import BaseModel
 
 from signalforge_lab.tuner.comparison import Comparison, Measure
-from signalforge_lab.tuner.keeping import KeepRule
-from signalforge_lab.tuner.measurement import BreachError, CrashError, figure
+from signalforge_lab.tuner.keeping import EXACT_RUNS, KeepRule
+from signalforge_lab.tuner.measurement import BreachError, CrashError, Measurement, figure
 from signalforge_lab.tuner.significance import luck_of_cases, luck_of_runs, resolution_of
 
 # A noisy holdout gets the further pairs only if the first ones leave the question open.
@@ -24,15 +25,17 @@ class Holdout(BaseModel, frozen=True):
     best: float | None = None
 
 
-def check_holdout(rule: KeepRule, old: Measure, new: Measure, *, exact: bool) -> Holdout:
-    comparison = Comparison(rule.direction)
+class _NewVersionError(Exception):
+    """The new version crashed. The old one goes first, so the holdout itself is known to work."""
+
+
+def check_holdout(rule: KeepRule, old: Measure, new: Measure) -> Holdout:
     try:
-        for pairs in (1,) if exact else NOISY_LOOKS:
-            while comparison.pairs < pairs:
-                comparison = comparison.with_fresh_pair(old, new)
-            if (luck := _luck_of_difference(comparison)) <= RISK:
-                break
-        case_gains = list(comparison.case_gains.values())
+        comparison = _compare(rule, old, new)
+        luck = max(_luck_from_noise(comparison), _luck_from_cases(comparison))
+    except _NewVersionError as error:
+        message = f"The change breaks the holdout, which works without it: {error}."
+        return Holdout(verdict="regressed", message=message)
     except (CrashError, BreachError) as error:
         return Holdout(verdict="failed", message=f"The holdout could not be checked: {error}.")
 
@@ -43,7 +46,7 @@ def check_holdout(rule: KeepRule, old: Measure, new: Measure, *, exact: bool) ->
         verdict, message = "regressed", f"The holdout got worse: {change}."
     elif not rule.is_enough(comparison.gain):
         verdict, message = "vanished", f"The gain vanished on the holdout: {change}."
-    elif (luck := max(luck, luck_of_cases(case_gains) if case_gains else 0)) > RISK:
+    elif luck > RISK:
         verdict = "unclear"
         message = f"The gain on the holdout, {change}, could be luck (p = {luck:.2g})."
     else:
@@ -51,11 +54,40 @@ def check_holdout(rule: KeepRule, old: Measure, new: Measure, *, exact: bool) ->
     return Holdout(verdict=verdict, message=message, baseline=before, best=after)
 
 
-def _luck_of_difference(comparison: Comparison) -> float:
+def _compare(rule: KeepRule, old: Measure, new: Measure) -> Comparison:
+    """The holdout is another command than `measure`, so only its own runs show if it is exact."""
+
+    def measure_new() -> Measurement:
+        try:
+            return new()
+        except CrashError as crash:
+            raise _NewVersionError(str(crash)) from crash
+
+    comparison = Comparison(rule.direction)
+    while comparison.pairs < NOISY_LOOKS[-1]:
+        comparison = comparison.with_fresh_pair(old, measure_new)
+        if comparison.pairs == EXACT_RUNS and comparison.exact:
+            break
+        if comparison.pairs in NOISY_LOOKS and _luck_from_noise(comparison) <= RISK:
+            break
+    return comparison
+
+
+def _luck_from_noise(comparison: Comparison) -> float:
     """How likely the noise of runs is to give this gain, or this loss."""
     if comparison.exact:
         return 0
-    sign = -1 if comparison.gain < 0 else 1
     resolution = resolution_of([*comparison.old.values, *comparison.new.values])
-    luck = luck_of_runs([sign * gain for gain in comparison.gains], resolution)
+    luck = luck_of_runs(_as_gains(comparison, comparison.gains), resolution)
     return min(1, luck * len(NOISY_LOOKS))
+
+
+def _luck_from_cases(comparison: Comparison) -> float:
+    """How likely the choice of cases is to give this gain, or this loss."""
+    changes = comparison.case_gains.values()
+    return luck_of_cases(_as_gains(comparison, changes)) if changes else 0
+
+
+def _as_gains(comparison: Comparison, changes: Iterable[float]) -> list[float]:
+    """The tests are one-sided, so a loss is tested as the old version's gain."""
+    return [-change if comparison.gain < 0 else change for change in changes]

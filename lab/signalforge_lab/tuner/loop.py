@@ -8,7 +8,7 @@ from functools import partial
 
 from signalforge_lab.tuner.bench import Bench, OutOfTimeError
 from signalforge_lab.tuner.holdout import Holdout, check_holdout
-from signalforge_lab.tuner.measurement import BreachError, CrashError, Standing
+from signalforge_lab.tuner.measurement import BreachError, CrashError
 from signalforge_lab.tuner.pool import Candidate
 from signalforge_lab.tuner.proposers import Proposer
 from signalforge_lab.tuner.record import Run, Trial
@@ -78,14 +78,14 @@ class Loop:
             self._decide_on(leader)
         if run.kept and not run.holdout:
             self.say("Checking the winner on the holdout")
-            run.holdout = self._compare(0, run.best_trial, run.incumbent)
+            run.holdout = self._compare(0, run.best_trial)
         run.seconds += time.monotonic() - started
         run.cost_usd += bench.take_cost()
 
     def _decide_on(self, leader: Candidate) -> None:
         run, trial, before = self.run, self.run.trial(leader.trial), self.run.best_trial
         self.say(f"Letting the holdout decide on trial {trial.number}, the best of the pool")
-        found = self._compare(before, trial.number, leader.standing)
+        found = self._compare(before, trial.number)
         if found.verdict != "confirmed":
             run.leaders_holdout = found
             return
@@ -94,12 +94,11 @@ class Loop:
         if before == 0:
             run.holdout = found
 
-    def _compare(self, old: int, new: int, standing: Standing) -> Holdout:
+    def _compare(self, old: int, new: int) -> Holdout:
         return check_holdout(
             self.run.rule,
             partial(self.bench.measure_holdout, self.folder.files(old)),
             partial(self.bench.measure_holdout, self.folder.files(new)),
-            exact=self.run.baseline.exact and standing.exact,
         )
 
     def _save(self) -> None:
