@@ -25,6 +25,16 @@ def test_a_winner_that_loses_on_the_holdout_is_a_regression(tuned):
     assert tuned.read("level.txt") == "1\n"
 
 
+def test_a_winner_that_crashes_on_the_holdout_is_taken_only_by_its_number(tuned):
+    tuned.propose(*levels(2))
+    run = tuned.run(holdout="grep 1 level.txt")
+    assert "tune accept" not in tuned.store.folder(run.id).report.read_text()
+    with pytest.raises(BadInputError, match="breaks the holdout"):
+        decision.accept(tuned.store, run)
+    decision.accept(tuned.store, run, 1)
+    assert tuned.read("level.txt") == "2\n"
+
+
 def test_any_trial_that_broke_no_rule_can_be_accepted(tuned):
     tuned.propose(*levels(3, 2, 99))
     run = tuned.run(guards=["test $(cat level.txt) -lt 50"])
@@ -77,6 +87,9 @@ def test_a_model_proposes_over_the_openai_protocol_at_its_stated_price(tuned, se
     model = {"model": "m", "provider": "openai", "base_url": server.url}
     run = tuned.run(proposer=model | {"input_usd": 1000, "output_usd": 0}, max_cost_usd=0.5)
     assert (run.best, run.cost_usd, run.stopped) == (2, pytest.approx(1), "max_cost_usd")
+    assert "cannot limit" not in " ".join(tuned.said)
+    tuned.run(proposer=model)
+    assert "max_cost_usd cannot limit it" in " ".join(tuned.said)
 
 
 def test_the_chart_draws_a_failed_trial_beyond_the_worst(tuned):

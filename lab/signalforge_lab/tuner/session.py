@@ -35,7 +35,7 @@ def tune(
     try:
         with store.claim(spec_path) as scratch:
             bench = set_up_bench(project, store, scratch, say)
-            proposer = make_proposer(bench)
+            proposer = make_proposer(bench, say)
             run = (None if fresh else _resume(bench, store, say)) or _begin(bench, store, say)
             Loop(run, store.folder(run.id), bench, proposer, say).go()
     except KeyboardInterrupt:

@@ -68,7 +68,7 @@ def try_spec(spec_path: Path, store: Store, say: Say) -> bool:
     project = open_project(load_spec(spec_path, needs_proposer=False), spec_path)
     with store.claim(spec_path) as scratch:
         bench = set_up_bench(project, store, scratch, say)
-        make_proposer(bench)
+        make_proposer(bench, say)
         original = bench.workspace.snapshot.artifacts
         history = History.begin(project, original, "tune", scratch / "history")
         bench.lend_repository(history, original, original)

@@ -1,5 +1,6 @@
 """Proposers edit the artifacts in the workspace. None has a say in what is kept."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Protocol
 
@@ -20,7 +21,7 @@ class Proposer(Protocol):
         """Edit the artifacts in the workspace, or return None if there is nothing left to try."""
 
 
-def make_proposer(bench: Bench) -> Proposer:
+def make_proposer(bench: Bench, say: Callable[[str], None]) -> Proposer:
     # Each is imported only when it is chosen: Optuna and the model's SDK are slow to load.
     if bench.spec.proposer.ranges:
         from signalforge_lab.tuner.proposers.ranges import RangesProposer
@@ -29,7 +30,7 @@ def make_proposer(bench: Bench) -> Proposer:
     if bench.spec.proposer.model:
         from signalforge_lab.tuner.proposers.model import ModelProposer
 
-        return ModelProposer(bench)
+        return ModelProposer(bench, say)
     from signalforge_lab.tuner.proposers.command import CommandProposer
 
     return CommandProposer(bench)

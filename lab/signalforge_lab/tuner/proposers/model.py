@@ -1,10 +1,11 @@
 """A model as the proposer. Its tools reach the artifacts and nothing else."""
 
 import asyncio
+from collections.abc import Callable
 
 from pydantic import Field, ValidationError
 
-from signalforge_agent import loop
+from signalforge_agent import loop, pricing
 from signalforge_agent.failures import ModelError, RefusedError, UnavailableError
 from signalforge_agent.model import Model
 from signalforge_agent.spending import Tally
@@ -47,7 +48,7 @@ class Finish(Arguments):
 
 
 class ModelProposer:
-    def __init__(self, bench: Bench) -> None:
+    def __init__(self, bench: Bench, say: Callable[[str], None]) -> None:
         self._bench = bench
         chosen = bench.spec.proposer.model_dump(include=MODEL_KEYS, exclude_none=True)
         try:
@@ -62,6 +63,11 @@ class ModelProposer:
             raise BadInputError(
                 f"The proposer {chosen['model']} cannot be used: {error}."
             ) from None
+        if bench.spec.max_cost_usd and pricing.price(self._settings).basis == "unknown":
+            say(
+                f"Caution: The price of {self._settings.model} is unknown, so max_cost_usd cannot "
+                "limit it. Set its input_usd and output_usd, to 0 if it is free."
+            )
 
     def propose(self, run: Run, folder: RunFolder) -> Proposal:
         workspace, tally = self._bench.workspace, Tally()
