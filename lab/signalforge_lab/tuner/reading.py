@@ -9,52 +9,33 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Self
 
+from signalforge_lab.tuner import units
 from signalforge_lab.tuner.measurement import Cases, CrashError, Measurement, figure
 from signalforge_lab.tuner.shell import last_line
 
 _NUMBER = re.compile(r"[-+]?(\d+\.?\d*|\.\d+)([eE][-+]?\d{1,3})?", re.ASCII)
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d*)?", re.ASCII)
-# All that looks like part of a number is taken, so that `0,93` or `1m30s` is refused, not cut.
+# All that looks like part of a number is taken, so that `0,93` or `1.2k` is refused, not cut.
 _AMOUNT = (
-    r"[-+]?(?:\.?\d(?:\d|[.,:/_hmeE]\d|[eE][-+]\d|[ '’\xa0\u202f]\d{3}(?![\d.]))*"
+    r"[-+]?(?:\.?\d(?:\d|[.,:/_hmeE]\d|[eE][-+]\d|[ '’\xa0\u202f]\d{3}(?![\d.]))*(?:[kmgt]\b)?"
     r"|(?:nan|inf|infinity|null|none)\b)"
 )
-
-# Tools such as timeit choose the unit to suit the number, so it can change between two runs.
-_SECONDS = (
-    dict.fromkeys(["ns", "nsec"], 1e-9)
-    | dict.fromkeys(["us", "µs", "μs", "usec"], 1e-6)
-    | dict.fromkeys(["ms", "msec"], 1e-3)
-    | dict.fromkeys(["s", "sec", "second", "seconds"], 1.0)
-    | dict.fromkeys(["min", "minute", "minutes"], 60.0)
-)
-_BYTES = {"B": 1.0, "kB": 1e3, "KB": 1e3, "MB": 1e6, "GB": 1e9}
-_BYTES |= {"KiB": 2.0**10, "MiB": 2.0**20, "GiB": 2.0**30}
+_PLAIN = r"\d(?:[.,]?\d)*"
+_WORD = r"[^\W\d]\w*+"
 
 
 @dataclass(frozen=True)
 class Reading:
     digits: str
     unit: str = ""
-    """A unit of time or of size, if one followed the number."""
+    """The word that followed the number, if any."""
 
     @classmethod
     def of(cls, amount: str, word: str = "") -> Self:
         digits = amount.replace(",", "") if _GROUPED.fullmatch(amount) else amount
         if read_number(digits) is None:
             raise CrashError(f"gave {amount[:80]!r}, which is not one finite number")
-        return cls(digits, word if word in _SECONDS | _BYTES else "")
-
-    def scale_to(self, unit: str) -> float:
-        if self.unit == unit:
-            return 1
-        for sizes in (_SECONDS, _BYTES):
-            if self.unit in sizes and unit in sizes:
-                return sizes[self.unit] / sizes[unit]
-        raise CrashError(
-            f"gave its number in {self.unit or 'no known unit'}, and the baseline's was in "
-            f"{unit or 'none'}"
-        )
+        return cls(digits, word)
 
 
 def read_last_line(stdout: str) -> Reading:
@@ -66,11 +47,15 @@ def read_last_line(stdout: str) -> Reading:
 
 
 def read_metric(name: str, stdout: str, stderr: str = "") -> Reading:
-    """The last number by this name. The plainer the form, the sooner it is trusted."""
+    """The last number by this name, in the plainest form that the output has."""
     label = rf"(?<![\w.-]){re.escape(name)}(?![\w-])"
     amount = rf"[$€£]?(?P<amount>{_AMOUNT})[ \t]*(?P<word>[^\W\d]*)"
     forms = (
         rf"""{label}["']?(?: ?[(\[][^()\[\]\n]*[)\]])?[ \t]*[:=][ \t]*["']?{amount}""",
+        # In `517 passed 3 failed`, a word is left over, so the name may belong to either number.
+        # Both are taken, and so refused.
+        rf"(?<![\w.,:/])(?P<amount>{_PLAIN}[ \t]?{re.escape(name)}[ \t]+(?>{_AMOUNT}))"
+        rf"(?:[ \t]+{_WORD}[ \t]+(?>{_AMOUNT}))*+[ \t]*(?P<word>{_WORD})(?![:=])",
         rf"(?<![\w.,:/])(?P<amount>{_AMOUNT})[ \t]?(?P<word>{re.escape(name)})(?![\w/-])"
         # In `epoch 3 accuracy 0.93`, the name belongs to the number after it.
         r"(?![ \t]+[-+.\d])",
@@ -81,12 +66,12 @@ def read_metric(name: str, stdout: str, stderr: str = "") -> Reading:
             return Reading.of(str(values[-1]))
         for form in forms:
             if found := list(re.finditer(form, text, re.IGNORECASE)):
-                return Reading.of(*found[-1].group("amount", "word"))
+                return _reading_at(found[-1])
     raise CrashError(f"printed no number for the metric {name!r}")
 
 
 def read_measurement(reading: Reading, unit: str, cases_text: str) -> Measurement:
-    value, scale = float(reading.digits), reading.scale_to(unit)
+    value, scale = float(reading.digits), units.scale(reading.unit, unit)
     cases = _read_cases(cases_text)
     last_digit = 10.0 ** int(Decimal(reading.digits).as_tuple().exponent)
     total = sum(cases.values())
@@ -98,6 +83,13 @@ def read_measurement(reading: Reading, unit: str, cases_text: str) -> Measuremen
 def read_number(text: str) -> float | None:
     # The bound keeps squares and sums finite.
     return float(text) if _NUMBER.fullmatch(text) and abs(float(text)) < 1e150 else None
+
+
+def _reading_at(found: re.Match[str]) -> Reading:
+    for time in units.TIME_IN_PARTS.finditer(found.string):
+        if time.start() < found.end("amount") and found.start("amount") < time.end():
+            raise CrashError(f"gave {time[0][:80]!r}, which is not one number in one unit")
+    return Reading.of(*found.group("amount", "word"))
 
 
 def _in_json(name: str, text: str) -> Iterator[object]:
