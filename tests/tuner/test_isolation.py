@@ -53,6 +53,11 @@ def test_an_editable_install_is_pointed_at_the_copy(tuned, site, by_hook):
     assert not run.doubts
 
 
+def test_the_users_pythonpath_is_pointed_at_the_copy(tuned, site, monkeypatch):
+    monkeypatch.setenv("PYTHONPATH", str(tuned.folder / "src"))
+    assert [trial.status for trial in tuned.run(check_damage=False).trials] == ["discard", "keep"]
+
+
 def test_guards_that_test_an_installed_copy_are_refused(tuned, site):
     (site / "speed.py").write_text(tuned.read("src/speed/__init__.py"))
     with pytest.raises(BadInputError, match="Every guard passed"):

@@ -147,13 +147,14 @@ class Bench:
         env = {name: value for name, value in os.environ.items() if name not in _WITHHELD_VARIABLES}
         cache = self._scratch / "cache"
         cache.mkdir(exist_ok=True)
-        entries = env["PYTHONPATH"].split(os.pathsep) if env.get("PYTHONPATH") else []
+        # The startup file also points the user's own entries at the copy.
+        python_path = filter(None, [str(_PYTHON_STARTUP), env.get("PYTHONPATH")])
         return env | {
             # Last on the PATH, so that `python` and `signalforge` exist but the user's own win.
             "PATH": os.pathsep.join(
                 [env.get("PATH", os.defpath), str(Path(sys.executable).parent)]
             ),
-            "PYTHONPATH": os.pathsep.join([str(_PYTHON_STARTUP), *map(self._in_copy, entries)]),
+            "PYTHONPATH": os.pathsep.join(python_path),
             "SIGNALFORGE_TUNE_ORIGINAL": str(self.workspace.project.root),
             "SIGNALFORGE_TUNE_COPY": str(self.workspace.root),
             "PWD": str(self.workspace.folder),
@@ -162,9 +163,3 @@ class Bench:
             "SIGNALFORGE_TUNE_CASES": str(self._scratch / "cases"),
             "SIGNALFORGE_TUNE_COST": str(self._scratch / "cost"),
         }
-
-    def _in_copy(self, entry: str) -> str:
-        path, root = Path(entry), self.workspace.project.root
-        if path.is_absolute() and path.resolve().is_relative_to(root):
-            return str(self.workspace.root / path.resolve().relative_to(root))
-        return entry
