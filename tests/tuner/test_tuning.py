@@ -2,10 +2,12 @@
 
 import json
 import subprocess
+import sys
 import time
 
 import pytest
 
+from signalforge.main import main
 from signalforge_lab.stand_ins import messages
 
 SPEC = """
@@ -42,24 +44,41 @@ def propose(project, script):
     (project / "tune.toml").write_text(f'{SPEC}command = "sh propose.sh"')
 
 
-def tune(home, project):
-    return json.loads(home.output("tune", "run", "tune.toml", "--json", cwd=project))
+@pytest.fixture
+def tune(home, project, monkeypatch, capsys):
+    """The command, in the project's folder. It runs in this process, to save Python's start."""
+    monkeypatch.setenv("SIGNALFORGE_HOME", str(home.path))
+    monkeypatch.chdir(project)
+
+    def call(*arguments, status=0):
+        monkeypatch.setattr(sys, "argv", ["signalforge", "tune", *arguments])
+        with pytest.raises(SystemExit) as ended:
+            main()
+        printed = capsys.readouterr()
+        assert ended.value.code == status, printed.err
+        return printed
+
+    return call
+
+
+def result_of(tune):
+    return json.loads(tune("run", "tune.toml", "--json").out)
 
 
 def contents(project):
     return {file.name: file.read_bytes() for file in project.iterdir() if file.is_file()}
 
 
-def test_gains_are_kept_and_reach_the_user_only_on_accept(home, project):
+def test_gains_are_kept_and_reach_the_user_only_on_accept(tune, project):
     propose(project, CLIMB)
     before = contents(project)
-    result = tune(home, project)
+    result = result_of(tune)
     assert (result["baseline"], result["best"], result["kept"]) == (1, 3, 2)
     assert contents(project) == before
     (project / "level.txt").write_text("7\n")
-    assert home.call("tune", "accept", cwd=project).returncode == 2
+    tune("accept", status=2)
     (project / "level.txt").write_text("1\n")
-    home.output("tune", "accept", cwd=project)
+    tune("accept")
     assert contents(project) == before | {"level.txt": b"3\n"}
 
 
@@ -72,13 +91,15 @@ def test_gains_are_kept_and_reach_the_user_only_on_accept(home, project):
     ],
     ids=["edits the scorer", "breaks a guard", "fails"],
 )
-def test_a_bad_proposal_is_not_kept(home, project, script, status):
+def test_a_bad_proposal_is_not_kept(tune, project, script, status):
     propose(project, script)
-    result = tune(home, project)
+    result = result_of(tune)
     assert (result["best"], result["kept"], result["trials"][0]["status"]) == (1, 0, status)
 
 
-def test_a_kill_mid_trial_leaves_the_tree_untouched_and_the_run_resumes(home, project, tmp_path):
+def test_a_kill_mid_trial_leaves_the_tree_untouched_and_the_run_resumes(
+    home, tune, project, tmp_path
+):
     mark = tmp_path / "paused"
     propose(project, f"{CLIMB}\nif [ $n = 2 ] && [ ! -e {mark} ]; then touch {mark}; sleep 5; fi")
     before = contents(project)
@@ -88,23 +109,24 @@ def test_a_kill_mid_trial_leaves_the_tree_untouched_and_the_run_resumes(home, pr
             time.sleep(0.05)
         process.kill()
     assert contents(project) == before
-    assert (tune(home, project)["best"], len(home.output("tune", "list").splitlines())) == (3, 1)
+    assert (result_of(tune)["best"], len(tune("list").out.splitlines())) == (3, 1)
+
+
+@pytest.mark.parametrize("printed", ["nan", "fine"])
+def test_a_baseline_without_a_number_stops_the_run(tune, project, printed):
+    propose(project, CLIMB)
+    (project / "score.sh").write_text(f"echo {printed}")
+    said = tune("run", status=2).err
+    assert "baseline gives no repeatable number" in said and printed in said
 
 
 @pytest.mark.parametrize("project", ["plain"], indirect=True)
 class TestWithoutGit:
     @pytest.mark.parametrize("missing", ["artifacts", "measure", "direction"])
-    def test_it_refuses_to_start_without(self, home, project, missing):
+    def test_it_refuses_to_start_without(self, tune, project, missing):
         lines = [line for line in SPEC.split("\n") if not line.startswith(missing)]
         (project / "tune.toml").write_text("\n".join(lines) + 'command = "true"')
-        done = home.call("tune", "run", cwd=project)
-        assert (done.returncode, missing in done.stderr) == (2, True)
-
-    def test_a_baseline_without_a_number_stops_it(self, home, project):
-        propose(project, CLIMB)
-        (project / "score.sh").write_text("echo nan")
-        done = home.call("tune", "run", cwd=project)
-        assert (done.returncode, "baseline" in done.stderr) == (2, True)
+        assert missing in tune("run", status=2).err
 
     def test_ctrl_c_says_how_to_go_on(self, home, project, tmp_path):
         propose(project, f"touch {tmp_path}/paused; sleep 60")
@@ -115,45 +137,29 @@ class TestWithoutGit:
         said = (home.path / "stderr.txt").read_text()
         assert process.returncode == 130 and "The same command resumes it" in said
 
-    def test_ranges_are_searched(self, home, project):
+    def test_ranges_are_searched(self, tune, project):
         (project / "params.toml").write_text("level = 1  # mine\n")
         (project / "tune.toml").write_text(
             'artifacts = ["params.toml"]\ndirection = "max"\nmeasure = "cut -c9 params.toml"\n'
             "[proposer.ranges]\nlevel = { low = 0, high = 3 }"
         )
-        assert tune(home, project)["best"] == 3
+        assert result_of(tune)["best"] == 3
 
-    def test_a_model_proposes_through_its_tools(self, home, project, server):
+    def test_a_model_proposes_through_its_tools(self, tune, project, server, monkeypatch):
         server.routes["*"] = messages.reply(
             ("write_artifact", {"file": "score.sh", "content": "echo 40"}),
             ("write_artifact", {"file": "level.txt", "content": "2"}),
             ("finish_proposal", {"description": "Raise it"}),
         )
-        home.variables["KEY"] = "dummy"
+        monkeypatch.setenv("KEY", "dummy")
         (project / "tune.toml").write_text(
             f'{SPEC}model = "m"\napi_key_env = "KEY"\nbase_url = "{server.url}"'
         )
-        assert tune(home, project)["best"] == 2
+        assert result_of(tune)["best"] == 2
         assert "KEY=dummy" not in repr(server.requests)
 
 
-@pytest.mark.parametrize("key", ["artifacts", "measure", "direction"])
-def test_a_spec_that_lacks_something_is_refused_by_name(home, tmp_path, key):
-    kept = [line for line in SPEC.splitlines() if not line.startswith(key)]
-    (tmp_path / "level.txt").write_text("1")
-    (tmp_path / "tune.toml").write_text("\n".join([*kept, 'command = "true"']))
-    done = home.call("tune", "run", "tune.toml", cwd=tmp_path)
-    assert (done.returncode, key in done.stderr) == (2, True)
-
-
-def test_a_baseline_without_a_number_stops_the_run(home, project):
-    propose(project, CLIMB)
-    (project / "score.sh").write_text("echo fine")
-    done = home.call("tune", "run", "tune.toml", cwd=project)
-    assert (done.returncode, "number" in done.stderr) == (2, True)
-
-
-def test_init_writes_a_spec_that_runs(home, project):
+def test_init_writes_a_spec_that_runs(tune):
     given = ["--artifact", "level.txt", "--measure", "sh score.sh", "--direction", "max"]
-    home.output("tune", "init", *given, "--proposer", CLIMB, cwd=project)
-    assert tune(home, project)["best"] == 3
+    tune("init", *given, "--proposer", CLIMB)
+    assert result_of(tune)["best"] == 3
