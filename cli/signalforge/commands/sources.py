@@ -162,7 +162,7 @@ async def _look_up(source: SourceSettings, url: str, home: Home) -> Found:
     web = Web(home.settings().collector)
     try:
         return await looking_up.look_up(web, source, url, home.environment())
-    except looking_up.UnreachableError as error:
+    except looking_up.UnreadableError as error:
         raise SignalForgeError(f"{error} Use --no-check to add it anyway.") from None
     finally:
         await web.close()

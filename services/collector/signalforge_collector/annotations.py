@@ -155,7 +155,6 @@ def _text_before(element: HtmlElement) -> str:
     previous, parent = element.getprevious(), element.getparent()
     if previous is None:
         return (parent.text or "")[-_CHARACTERS_BEFORE:] if parent is not None else ""
-    inside = (
-        "".join(previous.itertext()) if isinstance(previous, HtmlElement) else ""
-    )  # or a comment
+    is_a_comment = not isinstance(previous, HtmlElement)
+    inside = "" if is_a_comment else "".join(previous.itertext())
     return (inside + (previous.tail or ""))[-_CHARACTERS_BEFORE:]

@@ -22,7 +22,7 @@ from signalforge_shared.config.sources import (
 from signalforge_shared.errors import BadInputError, SignalForgeError
 
 
-class UnreachableError(SignalForgeError):
+class UnreadableError(SignalForgeError):
     """The source may be sound, and only away for now."""
 
 
@@ -47,7 +47,7 @@ async def look_up(web: Web, source: SourceSettings, url: str, keys: Mapping[str,
         hint = f" Did you mean {error.nearest}?" * bool(error.nearest)
         raise BadInputError(f"{source.label}: {error}{hint}") from None
     except SourceError as error:
-        raise UnreachableError(f"{source.label}: {error}") from None
+        raise UnreadableError(f"{source.label}: {error}") from None
 
 
 async def _ask(web: Web, source: SourceSettings, url: str, keys: Mapping[str, str]) -> Found:

@@ -44,8 +44,7 @@ class Lookout:
             look_back = await LookBack.load(connection, cache, edition, settings)
             developments = await asyncio.to_thread(list, _new_developments(look_back))
             developments += await storage.alerts.decided_developments(connection, edition.id)
-            attention = await corrections.attention(connection, DEFAULT)
-            unwanted = {story for story, kind in attention.items() if kind != "follow"}
+            unwanted = await corrections.unwanted(connection, DEFAULT)
             raised = await storage.alerts.lately_raised(connection, DEFAULT)
             for alert in alerts.due(
                 named, developments, look_back.known, raised, unwanted, settings.brief.never

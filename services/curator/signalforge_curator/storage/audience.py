@@ -47,7 +47,7 @@ async def verdicts(database: Database, lineage: str) -> dict[Version, bool]:
         """
         SELECT * FROM (
             SELECT DISTINCT ON (coalesce(p.story_id, f.item_id)) f.id, f.item_id, f.version, f.verdict
-            FROM feedback f LEFT JOIN placements p USING (item_id)
+            FROM feedback f LEFT JOIN placements p ON p.item_id = f.item_id AND f.of_story
             WHERE f.lineage = $1 ORDER BY coalesce(p.story_id, f.item_id), f.id DESC
         ) latest ORDER BY id DESC LIMIT $2
         """,
