@@ -125,11 +125,7 @@ def _with_fact_ids(claim: DraftClaim, evidence: Evidence) -> Untrusted:
     text = claim.text.raw.strip()
     for number in reversed(quantities.find(text)):
         offered = sorted(evidence.facts.values(), key=partial(_distance, number, claim, evidence))
-        alike = (
-            fact
-            for fact in offered
-            if fact.value == number.value and _own_unit(fact.text.raw) == _own_unit(number.text)
-        )
+        alike = (fact for fact in offered if _is_the_same(fact, number))
         before, after = text[: number.start], text[number.end :]
         if fact := next((f for f in offered if _is_as_long(f, number)), None):
             text = before + placeholders.of(fact.id) + after.replace(number.unit, fact.unit, 1)
@@ -143,6 +139,13 @@ def _distance(
 ) -> tuple[bool, bool]:
     other_measure = units.measuring(fact.unit) != units.measuring(number.unit)
     return other_measure, not claims.is_quoted(fact, claim, evidence)
+
+
+def _is_the_same(fact: Fact, number: quantities.Quantity) -> bool:
+    """For "100萬元", an editor would write the source's "新台幣100萬元"."""
+    own_unit = _own_unit(number.text)
+    is_abridged = bool(own_unit) and fact.text.raw.endswith(number.text)
+    return fact.value == number.value and (is_abridged or _own_unit(fact.text.raw) == own_unit)
 
 
 def _is_as_long(fact: Fact, number: quantities.Quantity) -> bool:

@@ -43,7 +43,7 @@ class Vocabulary:
         written = _plain(name).replace(".", "")
         word = _singular(written.lower())
         return (
-            not self._words.isdisjoint((written.lower(), word, f"{word}s"))
+            not self._words.isdisjoint((written.lower(), word, f"{word}s", f"{written.lower()}es"))
             or not self._names.isdisjoint(_kin(word))
             or written in self._acronyms
             or countries.of(written) in self._countries
@@ -74,7 +74,8 @@ class Vocabulary:
         longer = [name for name in longer if part.text in name]
         shorter = [acronym for run in longer for acronym in _acronyms(run, whole=True)]
         return any(_has_phrase(self._text, acronym) for acronym in shorter) or any(
-            countries.of(name) in self._countries for name in longer
+            country in self._countries and part.text in name.split()
+            for country, name in countries.named_in(sentence).items()
         )
 
 

@@ -119,7 +119,7 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     if not _has_any(sentence, _POSSIBLE, _ALLEGED, _ATTRIBUTES, speech.REPORTING, _DENIAL):
         yield from _restated(_ALLEGED.finditer(compared.passage), compared, _RESTATED)
         yield from _HEARSAY.finditer(compared.passage)
-    doubts = [mark for mark in _POSSIBLE.finditer(compared.passage) if not _is_ability(mark)]
+    doubts = [mark for mark in _POSSIBLE.finditer(compared.passage) if not _describes(mark)]
     if not _has_any(sentence, *_DOUBTS):
         yield from _restated(doubts, compared, _RESTATED)
     # A "will" that the source nowhere has can only have been made of its "may".
@@ -127,7 +127,8 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
     if is_foretold and not _has_any(sentence, _POSSIBLE, _ALLEGED, _CONDITIONAL):
         yield from _restated(doubts, compared, 1)
     if not is_open(sentence) and _is_past(sentence):
-        yield from _restated(_INTENDED.finditer(compared.passage), compared, _RESTATED)
+        plans = (mark for mark in _INTENDED.finditer(compared.passage) if not _describes(mark))
+        yield from _restated(plans, compared, _RESTATED)
     # To say outright that a thing is done is the boldest step, so less is needed to show it.
     for clause in clauses(sentence):
         if _is_done(clause):
@@ -140,9 +141,10 @@ def _undone(compared: Comparison) -> Iterator[re.Match[str]]:
     done = (clause for clause in clauses(compared.source) if _is_done(clause))
     if compared.is_translated or any(len(words.terms(each) & compared.terms) > 1 for each in done):
         return
-    for text in (compared.passage, title):
+    # A title may well look ahead from a thing that the quote says is done.
+    for text in (compared.passage,) if _is_done(compared.passage) else (compared.passage, title):
         marks = (mark for kind in (_POSSIBLE, _INTENDED) for mark in kind.finditer(text))
-        yield from _restated(marks, compared, 1)
+        yield from _restated((mark for mark in marks if not _describes(mark)), compared, 1)
     yield from _restated(_HEADLINE_FUTURE.finditer(title), compared, 1)
 
 
@@ -159,12 +161,11 @@ def _restated(
             yield mark
 
 
-def _is_ability(mark: re.Match[str]) -> bool:
+def _describes(mark: re.Match[str]) -> bool:
     """ "A flaw that could let attackers in" says what the flaw is like, and doubts nothing."""
     is_relative = mark.string.endswith(("that ", "which "), 0, mark.start())
-    return (
-        mark.group() == "could" and is_relative and not mark.string.startswith(" have", mark.end())
-    )
+    is_unreal = mark.string.startswith(" have", mark.end())
+    return mark.group() in ("could", "will") and is_relative and not is_unreal
 
 
 def _is_done(clause: str) -> bool:

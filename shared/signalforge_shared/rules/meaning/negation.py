@@ -55,7 +55,8 @@ def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
     is_copied = negation.group().lower() in map(str.lower, NEGATION.findall(compared.passage))
     if is_copied or _only_delays(compared.sentence, compared.passage):
         return False
-    if not _NEGATIVE.search(f"{compared.title}\n{compared.passage}"):
+    is_a_manner = negation.group().lower() == "without"  # "without fanfare" is "quietly"
+    if not is_a_manner and not _NEGATIVE.search(f"{compared.title}\n{compared.passage}"):
         return True
     denied = words.terms(governed(negation, 1))
     stating = [clause for clause in clauses(compared.source) if denied & words.terms(clause)]

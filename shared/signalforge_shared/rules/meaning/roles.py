@@ -42,7 +42,8 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 def _is_direct(between: str) -> bool:
     is_short = len(between.split()) <= _MOST_BETWEEN and "," not in between
-    return is_short and bool(_VERB.match(between)) and not _EITHER_WAY.search(between)
+    acts = _VERB.match(between) and not _SAYS.match(between)
+    return is_short and bool(acts) and not _EITHER_WAY.search(between)
 
 
 def _is_reversed(doer: str, other: str, told: list[str]) -> bool:

@@ -34,14 +34,12 @@ _VERB = (
     r"(?:sa(?:ys?|id)|t(?:ells|old)|(?:declar|argu|stat)ed|(?:admit|insist|claim|warn)(?:s|t?ed))"
 )
 _SPEAKER = re.compile(
+    r"(?<!\bin )(?<!\bof )(?<!\bat )"  # in "owners in Veldmark say", the town says nothing
     rf"\b(?P<before>[A-Za-z][\w-]+)(?: (?:has|have|had|also|itself))* {_VERB}\b(?! to\b)"
     r"|[Aa]ccording to (?:(?:the|an?|its) )?(?:[\w'’.-]+ ){0,3}?(?P<after>[\w-]+)(?=[,.]|$)"
 )
 # These stand for a speaker who is named elsewhere.
 _STAND_INS = word_class("he|she|they|it|company|firm|group|agency|spokes\\w+")
-_ANYONE = word_class(
-    rf"{_STAND_INS.pattern}|officials?|authorities|government|reports?|sources?|researchers|experts"
-)
 _DESCRIBED_SPEAKER = re.compile(rf"\b[Tt]he [a-z]+ {_VERB}\b")
 # One office goes by many names, so a source that has any of these vouches for all.
 _OFFICES = word_class(
@@ -56,7 +54,9 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         return
     for match in _SPEAKER.finditer(compared.sentence):
         speaker = match["before"] or match["after"]
-        if not _may_have_spoken(speaker, compared.source) or _displaces(speaker, compared):
+        if not _is_subject(speaker, compared.passage) and not _may_have_spoken(
+            speaker, compared.source
+        ):
             yield "invented_speech", f'In the source, "{speaker[:_SHOWN]}" does not say this.'
 
 
@@ -86,15 +86,6 @@ def _has_words(source: str, quoted: str) -> bool:
     return bool(re.search(f"{_NOT_IN_A_WORD}{letters}{_NOT_IN_A_WORD}", source.casefold()))
 
 
-def _displaces(speaker: str, compared: Comparison) -> bool:
-    """Whether a person whom the source never mentions takes the place of the one that it quotes."""
-    is_described = speaker.islower() and not _ANYONE.fullmatch(speaker)
-    theirs = [each["before"] or each["after"] for each in _SPEAKER.finditer(compared.passage)]
-    has_its_own = any(each.islower() and not _ANYONE.fullmatch(each) for each in theirs)
-    is_unknown = words.terms(speaker).isdisjoint(words.terms(compared.source))
-    return is_described and bool(words.terms(speaker)) and has_its_own and is_unknown
-
-
 def _may_have_spoken(speaker: str, source: str) -> bool:
     if _OFFICES.fullmatch(speaker):
         return bool(_OFFICES.search(source))
@@ -103,9 +94,14 @@ def _may_have_spoken(speaker: str, source: str) -> bool:
     mentions = list(re.finditer(rf"(?<![A-Za-z]){re.escape(speaker)}(?![a-z])", source))
     if not mentions or words.is_ordinary(speaker):
         return True  # an unknown name is for the rule on names
-    # A title's subject is mostly the one who announced the news.
-    is_subject = len(source[: mentions[0].start()].split()) < _WORDS_OF_A_SUBJECT
-    return is_subject or any(map(speaks, (*mentions, *_STAND_INS.finditer(source))))
+    speaking = map(speaks, (*mentions, *_STAND_INS.finditer(source)))
+    return _is_subject(speaker, source) or any(speaking)
+
+
+def _is_subject(speaker: str, text: str) -> bool:
+    """The subject of a title or of a quoted sentence is mostly the one who announced the news."""
+    before, found, _ = text.partition(speaker)
+    return bool(found) and len(before.split()) < _WORDS_OF_A_SUBJECT
 
 
 def speaks(mention: re.Match[str]) -> bool:
