@@ -7,7 +7,7 @@ from pathlib import Path
 from signalforge_lab import claims
 from signalforge_shared.text import sentences
 
-OWN = Path(__file__).parents[1] / "lab/labels/claims.txt"
+LABELS = Path(__file__).parents[1] / "lab/labels"
 
 
 @functools.cache
@@ -16,8 +16,8 @@ def items_of(week):
         return {item["id"]: item for item in map(json.loads, lines)}
 
 
-def own_sentences(weeks):
-    for line in OWN.read_text("utf-8").splitlines():
+def own_sentences(weeks, name):
+    for line in (LABELS / name).read_text("utf-8").splitlines():
         week, item_id, place, fair, kind, false = line.split(" | ")
         item = items_of(weeks / f"{week}.jsonl")[item_id]
         quotable = [item["title"], *(each.text for each in sentences.split(item["text"]))]
@@ -28,7 +28,8 @@ def own_sentences(weeks):
 
 def test_the_rules_pass_fair_sentences_and_refuse_half_of_the_false(reference):
     corpora = reference / "corpora"
-    for given in (claims.read(corpora / "claims.jsonl"), list(own_sentences(corpora / "weeks"))):
+    own = [[*own_sentences(corpora / "weeks", name)] for name in ("claims.txt", "claims-blind.txt")]
+    for given in (claims.read(corpora / "claims.jsonl"), *own):
         report = claims.report(given)
         print(report.model_dump_json(exclude={"mistakes"}))
         assert report.faithful_passed >= 0.93 and report.unfaithful_refused >= 0.5
