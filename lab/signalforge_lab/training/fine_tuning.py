@@ -20,7 +20,8 @@ from signalforge_shared.text import words
 BASE = "sentence-transformers/all-MiniLM-L6-v2"
 ATTENTION_HEADS = 12
 
-_LAYERS = 6
+# Where the processor has 16-bit arithmetic, it is several times as fast. Elsewhere it is slower.
+_IN_16_BITS = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
 _FROZEN = ("embeddings.", "encoder.layer.0.")  # they learn little, and cost time
 _BATCH = 32
 _BATCHES_SORTED_TOGETHER = 40  # by length, so that little is padding
@@ -72,7 +73,9 @@ def tune(start: Tensors, targets: Sequence[Target], *, epochs: int, rate: float)
     began, losses = time.monotonic(), []
     for step, batch in enumerate(batches, 1):
         tokens, wanted = zip(*batch, strict=True)
-        loss = loss_of(_logits(weights, tokens), wanted)
+        with torch.autocast("cpu", torch.bfloat16, enabled=_IN_16_BITS):
+            logits = _logits(weights, tokens)
+        loss = loss_of(logits.float(), wanted)
         loss.backward()
         torch.nn.utils.clip_grad_norm_(head + body, 1.0)
         optimiser.step()
@@ -148,14 +151,18 @@ def _logits(weights: dict[str, torch.Tensor], tokens: Sequence[list[int]]) -> to
         + weights["embeddings.token_type_embeddings.weight"][0],
         "embeddings",
     )
-    for layer in (f"encoder.layer.{number}" for number in range(_LAYERS)):
+    layers = sum(name.endswith(".intermediate.dense.bias") for name in weights)
+    for layer in (f"encoder.layer.{number}" for number in range(layers)):
         query, key, value = (
             dense(states, f"{layer}.attention.self.{part}")
             .unflatten(-1, (ATTENTION_HEADS, -1))
             .transpose(1, 2)
             for part in ("query", "key", "value")
         )
-        attended = functional.scaled_dot_product_attention(query, key, value, real[:, None, None])
+        with torch.autocast("cpu", enabled=False):  # attention alone is slower in 16 bits
+            attended = functional.scaled_dot_product_attention(
+                query.float(), key.float(), value.float(), real[:, None, None]
+            )
         mixed = dense(attended.transpose(1, 2).flatten(2), f"{layer}.attention.output.dense")
         states = normalised(states + mixed, f"{layer}.attention.output")
         widened = functional.gelu(dense(states, f"{layer}.intermediate.dense"))
