@@ -1,14 +1,11 @@
 """The home: the folder that holds signalforge.toml and all local state."""
 
-import contextlib
 import hmac
 import io
 import os
 import secrets
-import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from importlib.resources import files
 from pathlib import Path
 from typing import Self
@@ -17,7 +14,8 @@ import platformdirs
 from dotenv import dotenv_values
 
 from signalforge import packs, terminal
-from signalforge.credentials import Credentials, with_login
+from signalforge.credentials import with_login
+from signalforge.home_folder import HomeFolder, create_once
 from signalforge_shared.config import loading
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.errors import BadInputError
@@ -25,9 +23,7 @@ from signalforge_shared.events import ServiceName
 
 
 @dataclass(frozen=True)
-class Home:
-    path: Path
-
+class Home(HomeFolder):
     @classmethod
     def locate(cls) -> Self:
         """The user's home, created if this is its first use."""
@@ -45,16 +41,6 @@ class Home:
                 "set SIGNALFORGE_HOME to a folder that you can write to."
             ) from None
         return cls(path.resolve())
-
-    @property
-    def config_file(self) -> Path:
-        chosen = os.environ.get("SIGNALFORGE_CONFIG") if self.is_composed else None
-        return Path(chosen) if chosen else self.path / "signalforge.toml"
-
-    @property
-    def is_composed(self) -> bool:
-        """Something else runs the servers and services, as compose does."""
-        return "SIGNALFORGE_COMPOSE_POSTGRES" in os.environ
 
     @property
     def composed_database_url(self) -> str:
@@ -83,19 +69,6 @@ class Home:
         values = dotenv_values(stream=io.StringIO(loading.read_text(kept))) if kept.exists() else {}
         return {name: value for name, value in values.items() if value}
 
-    def log_of(self, process: str) -> Path:
-        return self._folder("logs") / f"{process}.log"
-
-    def run_file(self, name: str) -> Path:
-        """A lock or pid file, which means nothing once the stack has stopped."""
-        return self._folder("run") / name
-
-    @cached_property
-    def credentials(self) -> Credentials:
-        file = self.path / "secret"
-        create_once(file, secrets.token_hex(32))
-        return Credentials(file.read_text().strip())
-
     @property
     def token_file(self) -> Path:
         return self.path / "owner-token"
@@ -114,26 +87,9 @@ class Home:
         token = {"SIGNALFORGE_OWNER_TOKEN": self.owner_token} if service == "owner" else {}
         return {"SIGNALFORGE_LINK_KEY": key} | token
 
-    def _folder(self, name: str) -> Path:
-        folder = self.path / name
-        folder.mkdir(mode=0o700, exist_ok=True)
-        return folder
-
 
 def starter_text(chosen: Sequence[packs.Pack] | None = None) -> str:
     """A first configuration, by default with the usual packs."""
     opening = files(__package__).joinpath("starter.toml").read_text("utf-8")
     chosen = packs.named(packs.USUAL) if chosen is None else chosen
     return "\n".join([opening, *(pack.text for pack in chosen)])
-
-
-def create_once(file: Path, text: str) -> None:
-    """Write a private file unless it exists. It appears whole, and of two writers one wins."""
-    if file.exists():
-        return
-    with tempfile.NamedTemporaryFile("w", encoding="utf-8", dir=file.parent) as draft:
-        draft.write(text)
-        draft.flush()
-        os.fsync(draft.fileno())
-        with contextlib.suppress(FileExistsError):
-            os.link(draft.name, file)

@@ -2,11 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from fnmatch import fnmatchcase
 from urllib.parse import urlsplit
 
 from pydantic import BaseModel
 
+from signalforge import inheritance
 from signalforge.credentials import database_of
 from signalforge.home import Home
 from signalforge.servers import nats, postgres
@@ -16,35 +16,6 @@ from signalforge_shared.errors import BadInputError
 from signalforge_shared.events import ServiceName
 
 Address = tuple[str, int]  # a host and a port
-
-_EVERY_SERVICE = (
-    "PATH",
-    "HOME",
-    "LANG",
-    "LC_*",
-    "TZ",
-    "TMPDIR",
-    "PYTHON*",
-    "SIGNALFORGE_LOG_LEVEL",
-)
-_OUTWARD = (
-    "*_PROXY",
-    "*_proxy",
-    "SSL_CERT_*",
-    "*_CA_BUNDLE",
-    "XDG_CACHE_HOME",
-    "SIGNALFORGE_CACHE",
-)
-# A service inherits these variables and the keys that are its own, and nothing else.
-_INHERITED: dict[ServiceName, tuple[str, ...]] = {
-    "collector": _EVERY_SERVICE + _OUTWARD,
-    "curator": (*_EVERY_SERVICE, *_OUTWARD, "HF_*", "OMP_NUM_THREADS"),
-    "editor": _EVERY_SERVICE + _OUTWARD,
-    "validator": _EVERY_SERVICE,
-    "reader": _EVERY_SERVICE,
-    "notifier": _EVERY_SERVICE + _OUTWARD,
-    "owner": _EVERY_SERVICE,
-}
 
 
 def of(
@@ -85,12 +56,8 @@ def of(
 def inherited_by(
     service: ServiceName, settings: Settings, environment: Mapping[str, str]
 ) -> dict[str, str]:
-    keys = key_variables(service, settings)
-    return {
-        name: value
-        for name, value in environment.items()
-        if name in keys or any(fnmatchcase(name, pattern) for pattern in _INHERITED[service])
-    }
+    keys = {name: environment[name] for name in key_variables(service, settings) & {*environment}}
+    return inheritance.of(service, environment) | keys
 
 
 def key_variables(service: ServiceName, settings: Settings) -> set[str]:

@@ -6,14 +6,15 @@ import os
 import signal
 import subprocess
 import sys
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Protocol
 
 import psutil
 
-_PR_SET_PDEATHSIG = 1
+_PR_SET_PDEATHSIG, _PR_SET_CHILD_SUBREAPER = 1, 36
 _prctl = ctypes.CDLL(None).prctl if sys.platform == "linux" else None
 
 # Linux sends the death signal when the *thread* that forked ends, so one lasting thread forks all.
@@ -26,6 +27,18 @@ class Account:
 
     uid: int
     gid: int
+
+
+class Child(Protocol):
+    """What we need of a process of ours. A `subprocess.Popen` is one."""
+
+    pid: int
+
+    def poll(self) -> int | None: ...
+
+    def wait(self, timeout: float | None = None) -> int: ...
+
+    def send_signal(self, number: signal.Signals, /) -> None: ...
 
 
 def spawn(
@@ -43,12 +56,6 @@ def spawn(
     """
     parent = os.getpid()
 
-    def tie_to_parent() -> None:
-        if _prctl is not None:
-            _prctl(_PR_SET_PDEATHSIG, int(death_signal))
-        if os.getppid() != parent:
-            os._exit(1)
-
     def fork() -> subprocess.Popen[bytes]:
         with log.open("ab") as output:
             return subprocess.Popen(
@@ -59,7 +66,7 @@ def spawn(
                 env=env,
                 cwd="/",
                 start_new_session=True,
-                preexec_fn=tie_to_parent,
+                preexec_fn=lambda: die_with(parent, death_signal),
                 pass_fds=pass_fds,
                 user=account.uid if account else None,
                 group=account.gid if account else None,
@@ -69,13 +76,32 @@ def spawn(
     return _forker.submit(fork).result()
 
 
-def stop(process: subprocess.Popen[bytes], how: signal.Signals, patience: float) -> None:
+def die_with(parent: int, death_signal: signal.Signals) -> None:
+    """Called in a new child, whose parent may be gone already."""
+    if _prctl is not None:
+        _prctl(_PR_SET_PDEATHSIG, int(death_signal))
+    if os.getppid() != parent:
+        os._exit(1)
+
+
+@contextlib.contextmanager
+def adopting() -> Iterator[None]:
+    """On Linux, a descendant that loses its parent during this block becomes our own child."""
+    assert _prctl
+    _prctl(_PR_SET_CHILD_SUBREAPER, 1)
+    try:
+        yield
+    finally:
+        _prctl(_PR_SET_CHILD_SUBREAPER, 0)
+
+
+def stop(process: Child, how: signal.Signals, patience: float) -> None:
     """Ask a child to end, and kill it if it takes longer than `patience` seconds."""
     process.send_signal(how)
     try:
         process.wait(patience)
     except subprocess.TimeoutExpired:
-        process.kill()
+        process.send_signal(signal.SIGKILL)
         process.wait()
 
 

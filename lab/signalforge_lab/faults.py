@@ -34,6 +34,7 @@ KILLS = (
     "reader",
     "owner",
     "supervisor",
+    "template",
     "postgres",
     "nats",
 )

@@ -110,8 +110,13 @@ class TrialHome:
         return found
 
     def process(self, name: str) -> psutil.Process | None:
-        """A service, "supervisor", "postgres" or "nats", if it is running."""
-        marks = {"supervisor": "signalforge.supervisor", "postgres": "-D", "nats": "--config"}
+        """A service, "supervisor", "postgres", "nats" or "template", if it is running."""
+        marks = {
+            "supervisor": "signalforge.supervisor",
+            "template": "signalforge.supervisor.template",
+            "postgres": "-D",
+            "nats": "--config",
+        }
         for process in self.processes():
             with contextlib.suppress(psutil.Error):
                 if marks.get(name, f"signalforge_{name}") in process.cmdline():

@@ -2,16 +2,25 @@
 
 import ctypes
 import gc
+import sys
 
 _YOUNG_OBJECTS = 50_000
-_M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD = -1, -3
-_SPARE_BYTES = 2 << 20
+_M_ARENA_MAX = -8
 
 
 def lighten() -> None:
     """Call it after the imports: a full collection would walk all that they made, for tens of ms."""
     gc.freeze()
     gc.set_threshold(_YOUNG_OBJECTS)
+    # glibc would give each thread a heap, whose spare end `give_back` cannot reach.
+    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
+        set_option(_M_ARENA_MAX, 1)
+
+
+def without_terminal_libraries() -> None:
+    """Call it before the imports. structlog and httpx load rich if they can, which takes 6 MB, for
+    coloured output that a process with a log file never makes."""
+    sys.modules["rich"] = None  # type: ignore[assignment]
 
 
 def give_back() -> None:
@@ -19,13 +28,3 @@ def give_back() -> None:
     gc.collect()
     if trim := getattr(ctypes.CDLL(None), "malloc_trim", None):
         trim(0)
-
-
-def keep_little_spare() -> None:
-    """Fix glibc's limits on spare memory, which otherwise rise with each large block that is freed.
-
-    `give_back` cannot reach the spare end of another thread's heap, and models load in threads.
-    """
-    if set_option := getattr(ctypes.CDLL(None), "mallopt", None):
-        set_option(_M_TRIM_THRESHOLD, _SPARE_BYTES)
-        set_option(_M_MMAP_THRESHOLD, _SPARE_BYTES)

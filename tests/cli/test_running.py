@@ -57,6 +57,18 @@ def test_run_fails_if_every_source_does(home, server):
     assert "Every source failed" in done.stderr
 
 
+def holds(process, secret):
+    """Whether it is anywhere in a process's memory, which a fork could have copied from another."""
+    with Path(f"/proc/{process.pid}/mem").open("rb", buffering=0) as memory:
+        for area in process.memory_maps(grouped=False):
+            start, end = (int(each, 16) for each in area.addr.split("-"))
+            if area.perms == "rw-p" and area.rss:
+                memory.seek(start)
+                if secret.encode() in memory.read(end - start):
+                    return True
+    return False
+
+
 @pytest.mark.usefixtures("feeds")
 def test_up_serves_restarts_the_dead_follows_the_watchlist_and_keeps_keys_apart(home, server):
     server.routes |= {"/v1/messages": messages.competent, "/fred/series": Answer(status=500)}
@@ -68,11 +80,12 @@ def test_up_serves_restarts_the_dead_follows_the_watchlist_and_keeps_keys_apart(
         wait_for(lambda: httpx.get(f"{reader}/api/v1/briefs/latest").is_success)
         assert "SignalForge" in httpx.get(reader).text
         holders = {
-            key: [name for name in provision.SERVICES[:5] if key in home.process(name).environ()]
-            for key in home.variables
+            key: [name for name in provision.SERVICES[:5] if holds(home.process(name), value)]
+            for key, value in home.variables.items()
         }
         assert holders == {"MODEL_KEY": ["curator", "editor"], "FRED_API_KEY": ["collector"]}
 
+        home.process("template").kill()
         home.process("collector").kill()
         home.output("sources", "add", "--no-check", f"{server.url}/added")
         wait_for(lambda: server.asked("/added"))

@@ -1,36 +1,53 @@
 import asyncio
-import weakref
 
 import numpy as np
+import psutil
+import pytest
 
 from signalforge_curator import learned, service
 from signalforge_curator.understanding import appraisers, resident
-from signalforge_curator.understanding.encoder import Encoder
-from signalforge_shared import garbage
+from signalforge_curator.understanding.model_process import ModelError
+
+TEXTS = ["Ferry strikes the pier"]
 
 
-def test_an_idle_model_is_unloaded_and_gives_the_same_result_when_it_is_back():
-    loaded = []
+def process_of(model):
+    """The one that its first use starts."""
+    before = set(psutil.Process().children())
+    model.logits(TEXTS)
+    (started,) = set(psutil.Process().children()) - before
+    return started
 
-    def load():
-        encoder = Encoder(learned.FOLDER / appraisers.TUNED_FILE, appraisers.tokenizer())
-        loaded.append(weakref.ref(encoder))
-        return encoder
 
-    model = resident.ResidentEncoder(load)
-    before = model.encode(["Ferry strikes the pier"])
+@pytest.fixture
+def model():
+    return appraisers.TunedAppraiser(learned.FOLDER / appraisers.TUNED_FILE)
+
+
+def test_a_model_that_was_unloaded_or_killed_gives_the_same_result_when_it_is_back(model):
+    process, before = process_of(model), model.logits(TEXTS)
     resident.release_idle(3600)
-    assert loaded[0]()
+    assert process.is_running()
     resident.release_idle(0)
-    assert not loaded[0]()
-    assert np.array_equal(model.encode(["Ferry strikes the pier"]), before) and len(loaded) == 2
+    assert not process.is_running()
+
+    process = process_of(model)
+    process.kill()
+    process.wait()
+    assert np.array_equal(model.logits(TEXTS), before)
 
 
-async def test_a_curator_that_keeps_the_schedule_unloads_its_models_unasked(pipeline, monkeypatch):
-    given_back, loop = asyncio.Event(), asyncio.get_running_loop()
+def test_a_model_that_cannot_load_names_the_cause(tmp_path):
+    (graph := tmp_path / "model.onnx").write_text("This is no graph.")
+    with pytest.raises(ModelError, match=r"model\.onnx"):
+        appraisers.TunedAppraiser(graph).logits(TEXTS)
+
+
+async def test_a_curator_that_keeps_the_schedule_unloads_its_models_unasked(
+    pipeline, model, monkeypatch
+):
     monkeypatch.setattr(service, "_UNLOAD_SECONDS", 0.05)
-    monkeypatch.setattr(garbage, "give_back", lambda: loop.call_soon_threadsafe(given_back.set))
-    appraisers.shipped().tuned.logits(["Ferry strikes the pier"])
+    process = process_of(model)
     pipeline.backend.scheduled = True
     async with pipeline.running("curator"):
-        await asyncio.wait_for(given_back.wait(), 30)
+        await asyncio.to_thread(process.wait, 30)

@@ -33,6 +33,7 @@ _SETTINGS = {
     "shared_buffers": "64MB",
     "jit": "off",
     "io_method": "sync",
+    "max_logical_replication_workers": "0",
     "timezone": "UTC",
     "log_checkpoints": "off",
 }

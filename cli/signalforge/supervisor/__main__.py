@@ -10,13 +10,17 @@ import socket
 import sys
 from pathlib import Path
 
-from signalforge.home import Home
-from signalforge.supervisor.loop import Supervisor
+from signalforge.home_folder import HomeFolder
 from signalforge.supervisor.messages import socket_of
-from signalforge_shared import logs
+from signalforge_shared import garbage
 
 
-async def supervise(home: Home, listener: socket.socket) -> None:
+async def supervise(home: HomeFolder, listener: socket.socket) -> None:
+    # These wait for `without_terminal_libraries`.
+    from signalforge.supervisor.loop import Supervisor
+    from signalforge_shared import logs
+
+    logs.configure("supervisor")
     await Supervisor(home).run(listener)
     shutil.rmtree(socket_of(home).parent, ignore_errors=True)
     # The last command waits for its connection to close. Exiting is what closes it, so when that
@@ -24,5 +28,5 @@ async def supervise(home: Home, listener: socket.socket) -> None:
     os._exit(0)
 
 
-logs.configure("supervisor")
-asyncio.run(supervise(Home(Path(sys.argv[1])), socket.socket(fileno=int(sys.argv[2]))))
+garbage.without_terminal_libraries()
+asyncio.run(supervise(HomeFolder(Path(sys.argv[1])), socket.socket(fileno=int(sys.argv[2]))))

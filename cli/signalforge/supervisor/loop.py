@@ -11,7 +11,8 @@ import structlog
 from pydantic import ValidationError
 
 from signalforge import processes
-from signalforge.home import Home
+from signalforge.home_folder import HomeFolder
+from signalforge.supervisor.launching import Launcher
 from signalforge.supervisor.messages import Needs, Replica, Report
 from signalforge.supervisor.replicas import RunningReplica
 from signalforge.supervisor.servers import Nats, Postgres
@@ -24,7 +25,7 @@ _FAILURES_BEFORE_ALARM = 3  # a server killed while it starts deserves another t
 
 
 class Supervisor:
-    def __init__(self, home: Home) -> None:
+    def __init__(self, home: HomeFolder) -> None:
         self._home = home
         self._identity = processes.identity_of(home.path)
         self._commands: dict[asyncio.StreamWriter, Needs | None] = {}
@@ -32,6 +33,7 @@ class Supervisor:
         self._told: dict[asyncio.StreamWriter, Report] = {}
         self._postgres: Postgres | None = None
         self._nats: Nats | None = None
+        self._launcher = Launcher(home)
         self._replicas: dict[str, RunningReplica] = {}
         self._failures = 0
         self._error: str | None = None
@@ -52,7 +54,7 @@ class Supervisor:
         finally:
             server.close()
             await self._stop_replicas(list(self._replicas))
-            for running in (self._nats, self._postgres):
+            for running in (self._launcher, self._nats, self._postgres):
                 if running:
                     running.stop()
 
@@ -84,6 +86,8 @@ class Supervisor:
         # The command that keeps the schedule comes first, so its keys are the ones in use.
         heard = {writer: needs for writer, needs in self._commands.items() if needs}
         needs = sorted(heard.values(), key=lambda needs: not needs.scheduled)
+        if any(each.replicas for each in needs):
+            self._launcher.prepare()
         if await self._tend_servers(needs):
             await self._tend_replicas(needs)
         if not self._failures or self._error:
@@ -122,7 +126,7 @@ class Supervisor:
         )
         for name, replica in wanted.items():
             if name not in self._replicas:
-                self._replicas[name] = RunningReplica(self._home, replica)
+                self._replicas[name] = RunningReplica(self._home, replica, self._launcher)
             self._replicas[name].tend()
 
     def _admitted(self, replica: Replica) -> Replica:

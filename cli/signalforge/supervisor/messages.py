@@ -6,11 +6,11 @@ from pathlib import Path
 from pydantic import BaseModel
 
 from signalforge import folders
-from signalforge.home import Home
+from signalforge.home_folder import HomeFolder
 from signalforge_shared.events import ServiceName
 
 
-def socket_of(home: Home) -> Path:
+def socket_of(home: HomeFolder) -> Path:
     return folders.for_socket(home.path, home.credentials.secret) / "supervisor"
 
 
@@ -20,6 +20,14 @@ class Replica(BaseModel, frozen=True):
     service: ServiceName
     name: str
     environment: dict[str, str]
+
+
+class Launch(BaseModel, frozen=True):
+    """From the supervisor, to a process that is to become a service."""
+
+    module: str
+    environment: dict[str, str]
+    log: Path
 
 
 class Installed(BaseModel, frozen=True):

@@ -3,13 +3,12 @@
 import datetime
 import json
 import signal
-import subprocess
-import sys
 import time
 
 from signalforge import processes
-from signalforge.home import Home
-from signalforge.supervisor.messages import ProcessState, Replica
+from signalforge.home_folder import HomeFolder
+from signalforge.supervisor.launching import Launcher
+from signalforge.supervisor.messages import Launch, ProcessState, Replica
 
 _CRASHES_BEFORE_ALARM = 4
 _STEADY_SECONDS = 20  # a process that has lived this long is not failing to start
@@ -19,11 +18,12 @@ _PATIENCE_SECONDS = 5  # after that it is killed, and its handler is repeated at
 
 
 class RunningReplica:
-    def __init__(self, home: Home, replica: Replica) -> None:
+    def __init__(self, home: HomeFolder, replica: Replica, launcher: Launcher) -> None:
         self.replica = replica
+        self._launcher = launcher
         self._log = home.log_of(replica.name)
         self._pid_file = home.run_file(f"{replica.name}.pid")
-        self._process: subprocess.Popen[bytes] | None = None
+        self._process: processes.Child | None = None
         self._started_at: datetime.datetime | None = None
         self._starts = 0
         self._crashes = 0
@@ -59,10 +59,9 @@ class RunningReplica:
 
     def _start(self) -> None:
         processes.stop_stale(self._pid_file)
-        self._process = processes.spawn(
-            [sys.executable, "-m", f"signalforge_{self.replica.service}"],
-            log=self._log,
-            env=self.replica.environment,
+        module, environment = f"signalforge_{self.replica.service}", self.replica.environment
+        self._process = self._launcher.start(
+            Launch(module=module, environment=environment, log=self._log)
         )
         processes.record(self._process.pid, self._pid_file)
         self._started_at = datetime.datetime.now(datetime.UTC)

@@ -4,7 +4,7 @@ import asyncio
 import time
 
 from signalforge import provision
-from signalforge.home import Home
+from signalforge.home_folder import HomeFolder
 from signalforge.servers.nats import NatsServer
 from signalforge.servers.postgres import ADMIN, PostgresServer
 from signalforge.supervisor.messages import Existing, Installed, ProcessState
@@ -20,7 +20,7 @@ _STALL_SECONDS = 30
 
 
 class Postgres:
-    def __init__(self, home: Home, choice: Installed | Existing) -> None:
+    def __init__(self, home: HomeFolder, choice: Installed | Existing) -> None:
         self._credentials = home.credentials
         self._server: PostgresServer | None = None
         self._provisioned = False
@@ -59,7 +59,7 @@ class Postgres:
 
 
 class Nats:
-    def __init__(self, home: Home, choice: Installed | Existing) -> None:
+    def __init__(self, home: HomeFolder, choice: Installed | Existing) -> None:
         self._credentials = home.credentials
         self.url = ""
         self._users_file = home.path / "nats-users.conf"

@@ -15,7 +15,6 @@ from signalforge_curator.profile_cache import ProfileCache
 from signalforge_curator.schedule import Schedule
 from signalforge_curator.understanding import resident
 from signalforge_curator.understanding.loading import Loader
-from signalforge_shared import garbage
 from signalforge_shared.bus.service import Service
 from signalforge_shared.config.settings import Settings
 from signalforge_shared.database.connections import Connection, transaction
@@ -44,13 +43,9 @@ async def wire(service: Service) -> None:
         service.every(_SCHEDULE_SECONDS, curator.keep_schedule)
         service.every(_PAGE_CHECK_SECONDS, curator.work_ahead)
         service.every(_REREAD_SECONDS, curator.reread)
-        garbage.keep_little_spare()
-        service.every(_UNLOAD_SECONDS, lambda: asyncio.to_thread(_unload_idle_models))
-
-
-def _unload_idle_models() -> None:
-    if resident.release_idle(_UNLOAD_SECONDS):
-        garbage.give_back()
+        service.every(
+            _UNLOAD_SECONDS, lambda: asyncio.to_thread(resident.release_idle, _UNLOAD_SECONDS)
+        )
 
 
 class Curator:

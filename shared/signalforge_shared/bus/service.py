@@ -13,7 +13,7 @@ from faststream.security import SASLPlaintext
 from nats.aio.msg import Msg
 
 from signalforge_shared import subjects
-from signalforge_shared.bus import relay, upkeep
+from signalforge_shared.bus import relay, resting, upkeep
 from signalforge_shared.bus.delivery import Delivery
 from signalforge_shared.config.live import LiveSettings
 from signalforge_shared.config.settings import Settings
@@ -40,7 +40,8 @@ class Service:
         self.resources = contextlib.AsyncExitStack()  # closed after the last handler has ended
         self._database_url = environment.database_url.get_secret_value()
         self._undone: dict[type[Event], upkeep.Undone] = {}
-        self._jobs: list[tuple[float, Job]] = []
+        self._rest = resting.Rest(pool)
+        self._jobs: list[tuple[float, Job]] = [(resting.LOOK_SECONDS, self._rest.take_if_due)]
 
     async def settings(self, lineage: str) -> Settings:
         """The user's settings as they are now, under the lineage's own."""
@@ -60,12 +61,17 @@ class Service:
         on their way; it is asked whenever the queue is empty, so a lost event costs only time.
         """
         delivery = Delivery(self.pool, self.name, event_type, handler)
+
+        async def receive(message: Msg) -> None:
+            with self._rest.working():
+                await delivery.receive(message)
+
         if undone:
             self._undone[event_type] = undone
         for lane in subjects.LANES:
             # One puller for each slot: a batch would make every event wait for the slowest.
             for _ in range(concurrency):
-                self._subscribe(subjects.Consumer(self.name, event_type, lane), delivery.receive)
+                self._subscribe(subjects.Consumer(self.name, event_type, lane), receive)
 
     def every(self, seconds: float, job: Job) -> None:
         """Run a job at the start, and again this long after each run. A failure is logged."""

@@ -31,6 +31,8 @@ OUTAGES = (
     asyncpg.DiskFullError,
 )
 
+_SPARE_CONNECTION_SECONDS = 20  # each is a process of the server's, of 3 to 12 MB
+
 # Our statements are short: compiling one costs more than it could save.
 _SERVER_SETTINGS = {"timezone": "UTC", "jit": "off"}
 
@@ -43,7 +45,7 @@ async def open_pool(url: str, *, size: int = 6) -> AsyncIterator[Pool]:
             min_size=1,
             max_size=size,
             init=_speak_json,
-            max_inactive_connection_lifetime=60,
+            max_inactive_connection_lifetime=_SPARE_CONNECTION_SECONDS,
             server_settings=_SERVER_SETTINGS,
         )
     try:

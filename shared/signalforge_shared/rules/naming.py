@@ -81,7 +81,7 @@ class Vocabulary:
 
 def _is_common(word: str) -> bool:
     forms = (word.lower(), _PREFIX.sub("", word.lower()))
-    return word.istitle() and (not _common_words().isdisjoint(forms) or words.is_ordinary(word))
+    return word.istitle() and (any(map(_is_listed, forms)) or words.is_ordinary(word))
 
 
 def _kin(word: str) -> set[str]:
@@ -122,8 +122,15 @@ def _plain(text: str) -> str:
     return "".join(c for c in unicodedata.normalize("NFD", text) if not unicodedata.combining(c))
 
 
+def _is_listed(word: str) -> bool:
+    return f" {word} " in _common_words()
+
+
 @cache
-def _common_words() -> frozenset[str]:
-    """English words that are not also names. NOTICE says where they are from."""
+def _common_words() -> str:
+    """English words that are not also names. NOTICE says where they are from.
+
+    As a set they would take 6 MB, and few words are ever looked up.
+    """
     packed = files(__package__).joinpath("common_words.txt.gz").read_bytes()
-    return frozenset(gzip.decompress(packed).decode().split())
+    return " " + gzip.decompress(packed).decode().replace("\n", " ") + " "

@@ -11,7 +11,13 @@ from numpy.typing import NDArray
 FOLDER = Path(__file__).parent
 
 
-def arrays(file: str) -> dict[str, NDArray[np.float32]]:
-    """They are stored at half precision, which is too slow to compute with."""
+def arrays(file: str, *, left_small: str = "") -> dict[str, NDArray[np.float32]]:
+    """They are stored at half precision, which is too slow to compute with.
+
+    A table of which only a few rows are read at a time may be left so.
+    """
     with np.load(FOLDER / file) as stored:
-        return {name: stored[name].astype(np.float32) for name in stored}
+        return {
+            name: stored[name] if name == left_small else stored[name].astype(np.float32)
+            for name in stored
+        }

@@ -3,7 +3,7 @@
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -28,13 +28,17 @@ def tokenizer(longest: int = LONGEST_INPUT) -> Tokenizer:
     return Tokenizer(learned.FOLDER / "tokenizer.json", longest)
 
 
+def _load(graph: Path) -> Encoder:
+    return Encoder(graph, tokenizer())
+
+
 class TunedAppraiser:
     """MiniLM, fine-tuned on labelled weeks of English news. It needs no download."""
 
     def __init__(self, graph: Path) -> None:
         with graph.open("rb") as file:
             self.name = f"appraiser-{hashlib.file_digest(file, 'sha256').hexdigest()[:12]}"
-        self._encoder = ResidentEncoder(lambda: Encoder(graph, tokenizer()))
+        self._encoder = ResidentEncoder(partial(_load, graph))
 
     def logits(self, texts: Sequence[str]) -> list[Vector]:
         return self._encoder.encode(texts)
@@ -50,7 +54,8 @@ class LinearAppraiser:
     bias_without_meaning: Vector
 
     def logits(self, embedding: Vector | None, phrases: NDArray[np.int32]) -> Vector:
-        found: Vector = self.by_term[phrases % TERM_SLOTS].sum(axis=0) / max(len(phrases), 1) ** 0.5
+        rows = self.by_term[phrases % TERM_SLOTS].astype(np.float32)
+        found: Vector = rows.sum(axis=0) / max(len(phrases), 1) ** 0.5
         if embedding is None:
             return found + self.bias_without_meaning
         return found + embedding @ self.by_meaning + self.bias
@@ -79,6 +84,6 @@ class Appraisers:
 def shipped() -> Appraisers:
     return Appraisers(
         TunedAppraiser(learned.FOLDER / TUNED_FILE),
-        LinearAppraiser(**learned.arrays(ENGLISH_FILE)),
-        LinearAppraiser(**learned.arrays(FOREIGN_FILE)),
+        LinearAppraiser(**learned.arrays(ENGLISH_FILE, left_small="by_term")),
+        LinearAppraiser(**learned.arrays(FOREIGN_FILE, left_small="by_term")),
     )

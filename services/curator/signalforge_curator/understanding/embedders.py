@@ -1,12 +1,14 @@
 """Sentence embeddings, from a model that is downloaded or lies in a folder."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.understanding import model_files
 from signalforge_curator.understanding.encoder import Encoder, Tokenizer, Vector
+from signalforge_curator.understanding.model_process import ModelError
 from signalforge_curator.understanding.resident import ResidentEncoder
 
 LONGEST_INPUT = 96  # tokens: a headline and the sentence or two that say what happened
@@ -22,12 +24,12 @@ class Embedder:
     def __init__(self, name: str) -> None:
         """Loads the model, and downloads it if it is in no cache."""
         self.name = name
+        self._encoder = ResidentEncoder(partial(_load, name))
         try:
-            self._encoder = ResidentEncoder(lambda: _load(name))
             self.fingerprint = self.embed([_PROBE])[0]
             """The embedding of a fixed sentence, which identifies a model under any name."""
-        except Exception as error:  # several libraries, with no common base for their errors
-            raise ModelUnavailableError(f"{type(error).__name__}: {error}"[:300]) from error
+        except ModelError as error:
+            raise ModelUnavailableError(str(error)[:300]) from error
 
     @property
     def identity(self) -> EmbedderName:

@@ -3,45 +3,52 @@
 import threading
 import time
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
-from signalforge_curator.understanding.encoder import Encoder, Vector
+from signalforge_curator.understanding.encoder import Vector
+from signalforge_curator.understanding.model_process import Load, ModelProcess
 
 
 class ResidentEncoder:
-    """An encoder that `release_idle` may unload, and that its next use loads again."""
+    """An encoder that is loaded at its first use, and again after `release_idle` has unloaded it."""
 
-    def __init__(self, load: Callable[[], Encoder]) -> None:
+    def __init__(self, load: Load) -> None:
         self._load = load
         self._lock = threading.Lock()
-        self._encoder: Encoder | None = load()
+        self._process: ModelProcess | None = None
+        self._stop: weakref.finalize[[], ResidentEncoder] | None = None
         self._used_at = time.monotonic()
         with _listing:
             _residents.add(self)
 
     def encode(self, texts: Sequence[str]) -> list[Vector]:
         with self._lock:
-            encoder = self._encoder = self._encoder or self._load()
-        try:
-            return encoder.encode(texts)
-        finally:
+            if not self._process or not self._process.is_running:
+                self._unload()
+                self._process = ModelProcess(self._load)
+                self._stop = weakref.finalize(self, self._process.stop)
+            vectors = self._process.encode(texts)
             self._used_at = time.monotonic()
+            return vectors
 
-    def release_if_idle(self, seconds: float) -> bool:
-        """A run that is under way has its own reference, and is not disturbed."""
+    def release_if_idle(self, seconds: float) -> None:
         with self._lock:
-            if not self._encoder or time.monotonic() - self._used_at < seconds:
-                return False
-            self._encoder = None
-            return True
+            if time.monotonic() - self._used_at >= seconds:
+                self._unload()
+
+    def _unload(self) -> None:
+        if self._stop:
+            self._stop()
+        self._process = self._stop = None
 
 
 _residents: weakref.WeakSet[ResidentEncoder] = weakref.WeakSet()
 _listing = threading.Lock()
 
 
-def release_idle(seconds: float) -> int:
-    """Unload each encoder that has had no work for this long, and return how many there were."""
+def release_idle(seconds: float) -> None:
+    """Unload each encoder that has had no work for this long."""
     with _listing:
         residents = list(_residents)
-    return sum(each.release_if_idle(seconds) for each in residents)
+    for each in residents:
+        each.release_if_idle(seconds)
