@@ -471,3 +471,15 @@ async def test_a_model_works_ahead_on_full_pages_only(pipeline, server):
     async with pipeline.running("curator"):
         await eventually(lambda: pipeline.admin.fetchval("SELECT count(*) = 10 FROM decisions"))
     assert len(server.asked("/v1/messages")) == 2
+
+
+async def test_an_item_that_is_decided_in_two_ways_is_asked_for_again(services, server, chain):
+    def muddled(request):
+        decisions = messages.by_wording(request)
+        slip = {"item": decisions[0]["item"], "story": "noise", "reason": "A deal"}
+        return reply(("record_page", {"decisions": [slip, *decisions]}))
+
+    chain(stages=["curator"], first=in_turn(muddled, competent))
+    (brief,) = await services.replay([FERRY])
+    assert "two different decisions" in messages.results_of(server.requests[-1])
+    assert (brief.curator, len(brief.stories)) == ("first", 1)

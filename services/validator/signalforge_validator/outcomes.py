@@ -1,6 +1,6 @@
 """The three ends of a draft, each committed with its event."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
 from signalforge_shared.database.connections import Connection
 from signalforge_shared.domain.briefs import Brief
@@ -30,15 +30,7 @@ async def publish(
             for rank, story in enumerate(brief.stories, 1)
         ],
     )
-    await transaction.execute(
-        """
-        INSERT INTO told_developments (development_id, edition_id, lineage)
-        SELECT DISTINCT development_id, $1::bigint, lineage FROM development_items
-        WHERE entry_id = ANY($2)
-        """,
-        edition_id,
-        list(_entries_told(brief, materials)),
-    )
+    await _note_told(transaction, brief, materials)
     await transaction.execute("SELECT index_for_search($1)", edition_id)
     await transaction.execute("UPDATE editions SET state = 'published' WHERE id = $1", edition_id)
     await outbox.emit(transaction, BriefPublished(lineage=lineage, edition_id=edition_id))
@@ -67,11 +59,27 @@ async def fail(transaction: Connection, materials: Materials, cause: str) -> Non
     )
 
 
-def _entries_told(brief: Brief, materials: Materials) -> Iterator[int]:
-    """Each story's headlined development, and any other whose report it cites."""
+async def _note_told(transaction: Connection, brief: Brief, materials: Materials) -> None:
+    """Each story's headlined development is told, and any other of which a report is cited."""
     offered = {story.story_id: story for story in materials.stories}
-    for story in brief.stories:
-        known = offered[story.story_id]
-        citations = (each for claim in (story.headline, *story.claims) for each in claim.citations)
-        cited = {known.item_ids[0], *(citation.item_id for citation in citations)}
-        yield from (entry.id for entry in known.changes if entry.item_id in cited)
+    told = [offered[story.story_id] for story in brief.stories]
+    changes = [entry for story in told for entry in story.changes]
+    claims = [claim for story in brief.stories for claim in (story.headline, *story.claims)]
+    cited = {citation.item_id for claim in claims for citation in claim.citations}
+    cited |= {story.item_ids[0] for story in told}
+    await transaction.execute(
+        """
+        INSERT INTO told_developments (development_id, edition_id, lineage)
+        SELECT development_id, $1::bigint, lineage FROM development_items WHERE entry_id = ANY($2)
+        UNION
+        SELECT development_id, $1, offered.lineage
+        FROM development_items offered
+        JOIN development_items report USING (development_id)
+        JOIN ledger_entries entry ON entry.id = report.entry_id
+        WHERE offered.entry_id = ANY($3) AND report.reports AND entry.item_id = ANY($4)
+        """,
+        materials.edition_id,
+        [entry.id for entry in changes if entry.item_id in cited],
+        [entry.id for entry in changes],
+        list(cited),
+    )

@@ -13,7 +13,7 @@ from signalforge_shared.text.words import ALNUM, FUNCTION_WORDS, HAN, LETTER, is
 
 _TOKEN = re.compile(rf"{ALNUM}+(?:(?:[.&]|-(?=\d)){ALNUM}+)*")
 _OPENING = re.compile(r"(?:^|[.!?:\n|–—\"“‘(])[\s\"'”’]*$")
-_WORD_BEFORE = re.compile(rf"(?<!{ALNUM})({LETTER}{ALNUM}*)([ -])$")
+_WORD_BEFORE = re.compile(rf"(?<!{ALNUM})({LETTER}{ALNUM}*)([ /-])$")
 _CODE_BEFORE = re.compile(r"\b[A-Z]{2,}(?:-\d+)+-$")  # as in CVE-2023-27997
 _PLURAL_ACRONYM = re.compile("[A-Z]{2,}s")  # "GPUs" are things, and no product's name
 _PROSE_BEFORE = re.compile(r"\b[a-z]+ $")
@@ -61,7 +61,7 @@ def parts(text: str) -> list[Span]:
 
 
 def owns_number(text: str, start: int, end: int) -> bool:
-    """Whether the bare number at this place belongs to the name before it: GPT-4, Boeing 787."""
+    """Whether the bare number at this place belongs to the name before it: GPT-4, HTTP/2, Boeing 787."""
     if _CODE_BEFORE.search(text, max(0, start - 30), start):
         return True
     before = _WORD_BEFORE.search(text, max(0, start - 30), start)
@@ -70,7 +70,7 @@ def owns_number(text: str, start: int, end: int) -> bool:
     word, joint = before.groups()
     if word.islower():
         return False
-    if joint == "-":
+    if joint != " ":
         return True
     if word.lower() in FUNCTION_WORDS or word.endswith("day") or _PLURAL_ACRONYM.fullmatch(word):
         return False

@@ -54,6 +54,7 @@ def test_a_quantity_is_read_with_its_value_and_unit(sentence, written, value, un
     "sentence",
     [
         "GPT-4 runs on the H100 and Android 14.",
+        "The proxy speaks HTTP/3 and runs on OS/2.",
         "The iPhone 15 Pro has 5G and films in 4K.",
         "It is one of the first, and no one minds.",
         "A zero-day beat two-factor login.",

@@ -1,5 +1,6 @@
 """The rules for a judge's decisions, as pure functions. A refusal says what to fix."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
@@ -45,7 +46,9 @@ def check(
     """
     references, refusals = dict(known), {}
     verdicts: dict[str, Verdict] = {}
-    queue = list(decisions)
+    for item_id in _contradicted(decisions):
+        refusals[item_id] = "It has two different decisions. Send the right one."
+    queue = [each for each in decisions if each.item_id not in refusals]
     while queue:
         # One that names another item of the call waits for that item's turn.
         undecided = {each.item_id for each in queue} - set(references)
@@ -68,6 +71,12 @@ def check(
     return list(verdicts.values()), {
         i: problem for i, problem in refusals.items() if i not in verdicts
     }
+
+
+def _contradicted(decisions: Sequence[Decision]) -> list[str]:
+    """The items that are placed in more than one way. A model may mistype another item's id."""
+    places = Counter(item_id for item_id, _ in {(each.item_id, each.story) for each in decisions})
+    return [item_id for item_id, count in places.items() if count > 1]
 
 
 def _verdict(
