@@ -3,8 +3,10 @@
 import pytest
 
 from signalforge import demo
+from signalforge_editor.local import drafting
 from signalforge_lab.stand_ins import news
 from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.untrusted import Untrusted
 from tests.support.backend import eventually
 from tests.support.items import make_item, store_items
 from tests.support.pipeline import WORDS_ONLY, codes, filler_stories, line, titles
@@ -127,6 +129,35 @@ async def test_a_second_development_of_one_day_is_told_beside_the_headline(servi
     (changed,) = [claim for claim in story.claims if claim.kind == "changed"]
     assert (story.change_type, story.title.raw) == ("NEW", worse["title"])
     assert "12 people" in changed.text.raw
+
+
+async def test_a_development_is_told_whichever_of_its_reports_is_cited(services, monkeypatch):
+    write = drafting.write
+
+    def citing_another_report(evidence, barred=()):
+        draft, left_out = write(evidence, barred)
+        (story,) = draft.stories
+        (changed,) = [claim for claim in story.claims if claim.kind == "changed"]
+        cited = (story.headline.item_id, changed.item_id)
+        other = next(item for item in evidence.items.values() if item.id not in cited)
+        text = Untrusted("An earthquake struck Veldmark.")
+        moved = changed.model_copy(update={"item_id": other.id, "quote": other.title, "text": text})
+        claims = tuple(moved if each is changed else each for each in story.claims)
+        stories = (story.model_copy(update={"claims": claims}),)
+        return draft.model_copy(update={"stories": stories}), left_out
+
+    monkeypatch.setattr(drafting, "write", citing_another_report)
+    worse = line(
+        1, "gazette", "Veldmark earthquake death toll rises to 47 as aftershock hits Tornby"
+    )
+    (brief,) = await services.replay(
+        [
+            *quake(),
+            worse | {"published": "2031-03-01T20:00:00Z"},
+        ]
+    )
+    assert "left_out" not in codes(brief)
+    assert [each["told_on"] for each in await services.export("developments")] == ["2031-03-01"] * 2
 
 
 async def test_a_lone_report_of_an_exploited_flaw_leads_widely_covered_trivia(services):
