@@ -42,11 +42,12 @@ def main() -> None:
         cases = [(v.story_id, interests.agreement(v, own, proposed["weights"])) for v in verdicts]
     elif asked.name == "brief":
         days = _days(Path(SETTINGS), holdout=asked.holdout)
+        before = _days(Path(ORIGINAL, SETTINGS), holdout=asked.holdout)
         if asked.guard:
-            sys.exit(weeks.objection(_days(Path(ORIGINAL, SETTINGS), holdout=False), days))
+            sys.exit(weeks.objection(before, days))
         for name, figure in brief_scores.figures(weeks.total(days)).items():
             print(f"{name:<20}{figure:.2f}")
-        cases = weeks.cases(days)
+        cases = weeks.cases(before, days)
     else:
         from signalforge_lab.presets.trials import Trial
 

@@ -82,15 +82,27 @@ def total(days: Days) -> Counter[str]:
     return sum(days.values(), Counter())
 
 
-def cases(days: Days) -> list[tuple[str, float]]:
-    """Each day's part in the number, scaled so that their mean is the number."""
-    whole = total(days)
+def cases(before: Days, after: Days) -> list[tuple[str, float]]:
+    """Each day's part in the number, scaled so that their mean is the number.
 
-    def part(day: Counter[str]) -> float:
-        shares = {name: brief_scores.SHARES[name] for name in SIGNS}
-        return sum(SIGNS[name] * day[a] / whole[b] for name, (a, b) in shares.items() if whole[b])
+    A day keeps the part that it had `before`, and is credited only with its own changes. Otherwise a
+    day whose brief is the same would win or lose whenever other days changed the week's totals.
+    """
+    was, now = total(before), total(after)
 
-    return [(name, part(day) * len(days)) for name, day in days.items()]
+    def part(name: str, day: str) -> float:
+        top, bottom = brief_scores.SHARES[name]
+        if not now[bottom]:
+            return 0
+        old, new = before.get(day, Counter()), after[day]
+        old_whole = was[bottom] or 1
+        gain = new[top] - old[top] - (new[bottom] - old[bottom]) * was[top] / old_whole
+        return old[top] / old_whole + gain / now[bottom]
+
+    return [
+        (day, len(after) * sum(sign * part(name, day) for name, sign in SIGNS.items()))
+        for day in after
+    ]
 
 
 def objection(before: Days, after: Days) -> str | None:
