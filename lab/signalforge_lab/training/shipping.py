@@ -98,7 +98,7 @@ def main(corpora: Path, labels: Path, folder: Path) -> None:
     noted = workshop.once("tables", partial(parallel.each, graders.gather, ledgers))
     weights = with_graders(noted, developments, stories)
     made.ship()
-    reads.main(corpora, folder)
+    reads.main(corpora, labels, folder)
     (learned.FOLDER / weight_files.FILE).write_text(weights.model_dump_json() + "\n")
     _print_briefs(ledgers, noted, weights)
     _print_grouping([each for each in rehearsed if not each.lesson.events], examples, developments)

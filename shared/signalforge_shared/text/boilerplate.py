@@ -11,6 +11,8 @@ _FOOTER_OPENING = re.compile(r"(?:(?<=[\n。])|(?<=[.!?…\]] ))[^\W\d][\w’' ]
 _LONGEST_FOOTER_OPENING = 25  # "The post ", in any language
 _LONGEST_FOOTER_ENDING = 90  # " appeared first on", and the site's name
 
+_OF_A_FORUM = re.compile(r"^(?:Show|Ask|Tell|Launch) HN|Comments URL: |submitted by\s+/u/")
+
 # Each pattern has words that it cannot match without, which spare most texts the search.
 _WRAPPINGS = [
     (cues, re.compile(pattern, re.MULTILINE))
@@ -80,6 +82,11 @@ _NOT_NEWS = re.compile(
       | 快?訂閱[【Y]|請見影片|不漏接|點我|請點|下載APP|版權所有|不得轉載|圖[／/]|示意圖|責任編輯""",
     re.VERBOSE,
 )
+
+
+def is_from_a_forum(wording: str) -> bool:
+    """Whether it has the marks that the feeds of Hacker News and Reddit put on a posted link."""
+    return bool(_OF_A_FORUM.search(wording))
 
 
 def around(text: str, title: str = "") -> list[Span]:

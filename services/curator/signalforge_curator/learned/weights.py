@@ -68,15 +68,14 @@ class ReadWeights(BaseModel):
 
     embedder: EmbedderName
     meaning: list[float]
-    rarity: float
-    """Of the item's publisher."""
+    singled_out: float
     usual: float
 
-    def lift(self, embedding: NDArray[np.float32] | None, rarity: float) -> float:
+    def lift(self, embedding: NDArray[np.float32] | None, singled_out: float) -> float:
         """In log odds, over the usual item."""
         if embedding is None:
             return 0
-        return float(embedding @ self.meaning) + self.rarity * rarity - self.usual
+        return float(embedding @ self.meaning) + self.singled_out * singled_out - self.usual
 
 
 @cache

@@ -4,15 +4,21 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
+
+from signalforge_curator.learned.network import Matrix
 from signalforge_curator.learned.weights import ReadWeights
+from signalforge_curator.matching.index import Index
 from signalforge_curator.matching.known import Known
 from signalforge_curator.selecting import appeal, taste
 from signalforge_curator.selecting.audience import Audience
 from signalforge_curator.selecting.ranking import Ranked
 from signalforge_curator.understanding import appraisal, passages
 from signalforge_curator.understanding.appraisal import Kind
+from signalforge_curator.understanding.profiles import Profile
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.materials import Read
+from signalforge_shared.text import boilerplate
 from signalforge_shared.untrusted import Untrusted
 
 _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
@@ -36,6 +42,8 @@ def choose(
     weights: ReadWeights | None,
 ) -> list[Read]:
     """The best first. Without `weights`, only what the user has said can recommend an item."""
+    if not audience.brief.reads:
+        return [as_read(each.item) for each in arrivals if each.missed]
     placed = [story for story in ranked if story.has_a_place]
     told = {*audience.told, *(story.story_id for story in placed)}
     listed = {
@@ -49,11 +57,11 @@ def choose(
         and _may_be_read(each, known, is_told=each.story_id in told)
     ]
     profiles = [known.profile(each.item.id) for each in open_to_us]
-    rarities = taste.rarity_of_publishers(known.index, profiles)
+    singling = singled_out([each.item for each in open_to_us], profiles, known.index)
     scored = []
-    for arrival, profile, rarity in zip(open_to_us, profiles, rarities, strict=True):
+    for arrival, profile, singled in zip(open_to_us, profiles, singling, strict=True):
         own = appeal.of([arrival.item], audience)
-        usual = weights.lift(profile.embedding, rarity) if weights else 0
+        usual = weights.lift(profile.embedding, singled) if weights else 0
         # The news of a subject has had its chance among the stories.
         share = _SHARE_OF_INTERESTS * (1 - appraisal.chance(profile.appraisal, "event"))
         score = usual + own.total - (1 - share) * (max(own.interests, 0) + own.followed)
@@ -62,6 +70,12 @@ def choose(
     scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))
     best = _varied([arrival for _, arrival in scored])[: audience.brief.reads]
     return [as_read(each.item) for each in (*(a for a in arrivals if a.missed), *best)]
+
+
+def singled_out(items: Sequence[Item], profiles: Sequence[Profile], index: Index) -> Matrix:
+    """From 0 to 1: someone posted it to a forum, or it is from a site that seldom publishes."""
+    posted = [bool(i.discussions) or boilerplate.is_from_a_forum(i.wording.raw) for i in items]
+    return np.maximum(posted, taste.rarity_of_publishers(index, profiles))
 
 
 def as_read(item: Item) -> Read:

@@ -24,6 +24,7 @@ def points(index: Index, examples: Sequence[tuple[Profile, bool]]) -> dict[str, 
     """By item id. Each example is an item, and whether the user wanted it."""
     if not examples or not index.profiles:
         return {}
+    forms = _forms(index, index.profiles)
     background = index.profiles[:: max(len(index.profiles) // _BACKGROUND, 1)]
     # A bland item is somewhat like everything, and so like any examples too.
     blandness = index.likeness(background).sum(axis=0) / (len(background) + _IMAGINED_ITEMS)
@@ -31,7 +32,7 @@ def points(index: Index, examples: Sequence[tuple[Profile, bool]]) -> dict[str, 
     for wanted, sign in ((True, 1), (False, -1)):
         if own := [profile for profile, verdict in examples if verdict == wanted]:
             by_content = _in_deviations(index.likeness(own).mean(axis=0) - blandness)
-            likeness = by_content + _WEIGHT_OF_FORM * _by_form(index, own)
+            likeness = by_content + _WEIGHT_OF_FORM * _by_form(forms, _forms(index, own))
             sureness = len(own) / (len(own) + _FEW_EXAMPLES)
             total += sign * sureness * (np.clip(likeness, _STANDS_OUT, _MOST) - _STANDS_OUT)
     by_row = (_POINTS_A_DEVIATION * total).tolist()
@@ -50,11 +51,10 @@ def _in_deviations(likeness: Matrix) -> Matrix:
     return np.asarray(centred / np.sqrt(squares / (len(likeness) + _IMAGINED_ITEMS)))
 
 
-def _by_form(index: Index, examples: Sequence[Profile]) -> Matrix:
+def _by_form(of_all: Matrix, of_examples: Matrix) -> Matrix:
     """Someone may like links to small sites, or the big papers' reports, on whatever subject."""
-    of_all, of_examples = _forms(index, index.profiles), _forms(index, examples)
     usual, spread = of_all.mean(axis=0), of_all.std(axis=0) + 0.1
-    leaning = (of_examples - usual).sum(axis=0) / (len(examples) + _FEW_EXAMPLES) / spread
+    leaning = (of_examples - usual).sum(axis=0) / (len(of_examples) + _FEW_EXAMPLES) / spread
     return np.asarray((of_all - usual) / spread @ leaning)
 
 
