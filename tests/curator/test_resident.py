@@ -5,8 +5,8 @@ import psutil
 import pytest
 
 from signalforge_curator import learned, service
-from signalforge_curator.understanding import appraisers, resident
-from signalforge_curator.understanding.model_process import ModelError
+from signalforge_curator.understanding import appraisers, model_process, resident
+from signalforge_curator.understanding.model_process import ModelProcessError
 
 TEXTS = ["Ferry strikes the pier"]
 
@@ -37,9 +37,16 @@ def test_a_model_that_was_unloaded_or_killed_gives_the_same_result_when_it_is_ba
     assert np.array_equal(model.logits(TEXTS), before)
 
 
+def test_a_frozen_model_is_replaced(model, monkeypatch):
+    process, before = process_of(model), model.logits(TEXTS)
+    monkeypatch.setattr(model_process, "_PATIENCE_SECONDS", 1)
+    process.suspend()
+    assert np.array_equal(model.logits(TEXTS), before) and not process.is_running()
+
+
 def test_a_model_that_cannot_load_names_the_cause(tmp_path):
     (graph := tmp_path / "model.onnx").write_text("This is no graph.")
-    with pytest.raises(ModelError, match=r"model\.onnx"):
+    with pytest.raises(ModelProcessError, match=r"model\.onnx"):
         appraisers.TunedAppraiser(graph).logits(TEXTS)
 
 

@@ -86,8 +86,8 @@ class Supervisor:
         # The command that keeps the schedule comes first, so its keys are the ones in use.
         heard = {writer: needs for writer, needs in self._commands.items() if needs}
         needs = sorted(heard.values(), key=lambda needs: not needs.scheduled)
-        if any(each.replicas for each in needs):
-            self._launcher.prepare()
+        if not self._replicas and (wanted := [one for each in needs for one in each.replicas]):
+            self._launcher.prepare(wanted[0].environment)
         if await self._tend_servers(needs):
             await self._tend_replicas(needs)
         if not self._failures or self._error:

@@ -38,16 +38,13 @@ def main(requests: socket.socket) -> None:
     gc.freeze()  # a collection would write to the shared pages, and so copy them
     supervisor = os.getppid()
     while channels := socket.recv_fds(requests, 1, 1)[1]:
-        with socket.socket(fileno=channels[0]) as channel:
-            if not _fork_an_orphan():
-                continue
+        channel = socket.socket(fileno=channels[0])
+        if _fork_an_orphan():
             requests.close()
             processes.die_with(supervisor, signal.SIGKILL)
-            launch = Launch.model_validate_json(channel.makefile("rb").readline())
-            _settle_in(launch)
-            channel.sendall(str(os.getpid()).encode())
-        runpy.run_module(launch.module, run_name="__main__", alter_sys=True)
-        return
+            _become_a_service(channel)
+            return
+        channel.close()
 
 
 def _fork_an_orphan() -> bool:
@@ -61,6 +58,14 @@ def _fork_an_orphan() -> bool:
     while os.getppid() == go_between:
         time.sleep(_ADOPTION_POLL_SECONDS)
     return True
+
+
+def _become_a_service(channel: socket.socket) -> None:
+    with channel, channel.makefile("rb") as told:
+        launch = Launch.model_validate_json(told.readline())
+        _settle_in(launch)
+        channel.sendall(str(os.getpid()).encode())
+    runpy.run_module(launch.module, run_name="__main__", alter_sys=True)
 
 
 def _settle_in(launch: Launch) -> None:

@@ -17,6 +17,7 @@ class Rest:
         self._pool, self._quiet_seconds = pool, quiet_seconds
         self._at_work = 0
         self._worked_at: float | None = time.monotonic()
+        """When the last event was handled. None once the service has rested since."""
 
     @contextlib.contextmanager
     def working(self) -> Iterator[None]:

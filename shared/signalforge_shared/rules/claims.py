@@ -111,9 +111,7 @@ def _text_problems(
     story = Reading.of_all([evidence.story_reading(story_id) for story_id in cited_stories])
     yield from _fact_problems(claim, filled, evidence)
     yield from prose.problems(filled, source, story)
-    yield from meaning.problems(
-        filled.text, passages(claim, evidence), source.wording, source.outlets
-    )
+    yield from meaning.problems(filled.text, passages(claim, evidence), source.wording)
 
 
 def _fact_problems(claim: DraftClaim, filled: Filled, evidence: Evidence) -> Iterator[Problem]:

@@ -65,21 +65,21 @@ class Reading:
         """Whether a name is there in any of its forms, or is the publisher's."""
         if words.is_chinese(name):
             return name in self.wording or name in self._publisher or self._has_shorter(name)
-        return _key(name) in self.outlets or self.spells(name) or self.vocabulary.has(name)
+        return _key(name) in self._outlets or self.spells(name) or self.vocabulary.has(name)
 
     def is_publisher(self, part: Span, sentence: str) -> bool:
         """Whether a word is part of the publisher's name, as "Ars" in "Ars Technica" is."""
         starts = [w.start() for w in _WORD.finditer(sentence, 0, part.end)][-_WORDS_OF_AN_OUTLET:]
         ends = [w.end() for w in _WORD.finditer(sentence, part.start)][:_WORDS_OF_AN_OUTLET]
-        return any(_key(sentence[start:end]) in self.outlets for start in starts for end in ends)
+        return any(_key(sentence[start:end]) in self._outlets for start in starts for end in ends)
 
     @cached_property
-    def outlets(self) -> frozenset[str]:
+    def _outlets(self) -> set[str]:
         """Each publisher's address and its labels. "theverge" and "nbcnews" go by shorter names."""
         whole = self._publisher.split()
         labels = [label for each in whole for label in each.split(".")[:-1] or [each]]
         shorter = [label.removeprefix("the").removesuffix("news") for label in labels]
-        return frozenset(_key(each) for each in (*whole, *labels, *shorter) if len(each) > 1)
+        return {_key(each) for each in (*whole, *labels, *shorter) if len(each) > 1}
 
     def _has_shorter(self, name: str) -> bool:
         """A Chinese name of two characters is found together with the character after it."""

@@ -5,7 +5,7 @@ import pytest
 from signalforge_lab import claims
 from signalforge_lab.claims import Labelled
 from signalforge_shared.rendering.placeholders import Filled
-from signalforge_shared.rules import meaning, prose
+from signalforge_shared.rules import prose
 from signalforge_shared.rules.evidence import Reading
 
 FORUM = "Forumly has no plans to back down, although moderators closed their boards for 48 hours."
@@ -138,14 +138,3 @@ def test_a_publisher_vouches_for_its_whole_name_alone(publisher, own_name, other
         return bool(list(prose.problems(sentence, Reading("The pier is closed", publisher))))
 
     assert not refused(own_name) and refused(other_name)
-
-
-def test_a_publisher_says_what_it_publishes():
-    source = "A flaw in the old protocol affects several Orbix products"
-
-    def problems(publisher):
-        sentence = "Orbix says a flaw in the old protocol affects several products."
-        outlets = Reading(source, publisher).outlets
-        return [code for code, _ in meaning.problems(sentence, [source], source, outlets)]
-
-    assert (problems("orbix.example"), problems("wire.example")) == ([], ["invented_speech"])

@@ -8,7 +8,7 @@ import numpy as np
 from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.understanding import model_files
 from signalforge_curator.understanding.encoder import Encoder, Tokenizer, Vector
-from signalforge_curator.understanding.model_process import ModelError
+from signalforge_curator.understanding.model_process import ModelProcessError
 from signalforge_curator.understanding.resident import ResidentEncoder
 
 LONGEST_INPUT = 96  # tokens: a headline and the sentence or two that say what happened
@@ -28,7 +28,7 @@ class Embedder:
         try:
             self.fingerprint = self.embed([_PROBE])[0]
             """The embedding of a fixed sentence, which identifies a model under any name."""
-        except ModelError as error:
+        except (ModelProcessError, OSError) as error:
             raise ModelUnavailableError(str(error)[:300]) from error
 
     @property

@@ -1,9 +1,12 @@
 """Runs one model in a process of its own, since only a process's end gives all its memory back."""
 
+import contextlib
 import os
 import pickle
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Callable, Sequence
 
 from signalforge_curator.understanding.encoder import Encoder, Vector
@@ -12,32 +15,44 @@ Load = Callable[[], Encoder]
 """It is sent to the new process, so it must be one that pickle can name."""
 
 
-class ModelError(Exception):
+_PATIENCE_SECONDS, _SECONDS_A_TEXT = 120, 1  # far more than the slowest machine needs
+_PARENT_CHECK_SECONDS = 1
+
+
+class ModelProcessError(Exception):
     pass
 
 
+class ModelProcessLostError(ModelProcessError):
+    """It ended without a reply, as when it is killed. Another may do better."""
+
+
 class ModelProcess:
-    """One caller at a time may use it. The process ends with its input, and so with us."""
+    """One caller at a time may use it. The process ends when we do."""
 
     def __init__(self, load: Load) -> None:
         self._process = subprocess.Popen(
-            [sys.executable, "-P", "-m", __name__],
+            [sys.executable, "-P", "-m", __name__, str(os.getpid())],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             process_group=0,  # Ctrl-C is for us alone
         )
         self._ask(load)
 
-    @property
-    def is_running(self) -> bool:
-        return self._process.poll() is None
-
     def encode(self, texts: Sequence[str]) -> list[Vector]:
-        return self._ask(list(texts))
+        limit = threading.Timer(
+            _PATIENCE_SECONDS + _SECONDS_A_TEXT * len(texts), self._process.kill
+        )
+        limit.daemon = True
+        limit.start()
+        try:
+            return self._ask(list(texts))
+        finally:
+            limit.cancel()
 
     def stop(self) -> None:
-        self._process.kill()
-        self._process.communicate()
+        with contextlib.suppress(BrokenPipeError), self._process:  # which closes it, and waits
+            self._process.kill()
 
     def _ask(self, request: Load | list[str]) -> list[Vector]:
         assert self._process.stdin and self._process.stdout
@@ -46,10 +61,11 @@ class ModelProcess:
             self._process.stdin.flush()
             reply = pickle.load(self._process.stdout)
         except (BrokenPipeError, EOFError, pickle.UnpicklingError):
-            reply = "The model's process has stopped"
+            self.stop()
+            raise ModelProcessLostError("The model's process has stopped") from None
         if isinstance(reply, str):
             self.stop()
-            raise ModelError(reply)
+            raise ModelProcessError(reply)
         vectors: list[Vector] = reply
         return vectors
 
@@ -74,5 +90,13 @@ def _serve() -> None:
         send(f"{type(error).__name__}: {error}")
 
 
+def _leave_with(parent: int) -> None:
+    """A download can hang, and would keep its lock from the next curator."""
+    while os.getppid() == parent:
+        time.sleep(_PARENT_CHECK_SECONDS)
+    os._exit(1)
+
+
 if __name__ == "__main__":
+    threading.Thread(target=_leave_with, args=[int(sys.argv[1])], daemon=True).start()
     _serve()

@@ -6,7 +6,12 @@ import weakref
 from collections.abc import Sequence
 
 from signalforge_curator.understanding.encoder import Vector
-from signalforge_curator.understanding.model_process import Load, ModelProcess
+from signalforge_curator.understanding.model_process import (
+    Load,
+    ModelProcess,
+    ModelProcessError,
+    ModelProcessLostError,
+)
 
 
 class ResidentEncoder:
@@ -23,18 +28,31 @@ class ResidentEncoder:
 
     def encode(self, texts: Sequence[str]) -> list[Vector]:
         with self._lock:
-            if not self._process or not self._process.is_running:
-                self._unload()
-                self._process = ModelProcess(self._load)
-                self._stop = weakref.finalize(self, self._process.stop)
-            vectors = self._process.encode(texts)
-            self._used_at = time.monotonic()
-            return vectors
+            try:
+                return self._encode(texts)
+            except ModelProcessLostError:
+                return self._encode(texts)
 
     def release_if_idle(self, seconds: float) -> None:
-        with self._lock:
+        if not self._lock.acquire(blocking=False):
+            return
+        try:
             if time.monotonic() - self._used_at >= seconds:
                 self._unload()
+        finally:
+            self._lock.release()
+
+    def _encode(self, texts: Sequence[str]) -> list[Vector]:
+        if not self._process:
+            self._process = ModelProcess(self._load)
+            self._stop = weakref.finalize(self, self._process.stop)
+        try:
+            return self._process.encode(texts)
+        except ModelProcessError:
+            self._unload()
+            raise
+        finally:
+            self._used_at = time.monotonic()
 
     def _unload(self) -> None:
         if self._stop:

@@ -33,13 +33,11 @@ _RULES = (
 )
 
 
-def problems(
-    sentence: str, passages: Sequence[str], source: str, outlets: frozenset[str] = frozenset()
-) -> Iterator[Problem]:
+def problems(sentence: str, passages: Sequence[str], source: str) -> Iterator[Problem]:
     """`passages` are the whole sentences that it quotes, and `source` all of the cited items."""
     if is_verbatim(sentence, passages):
         return
-    comparison = Comparison(sentence, "\n".join(dict.fromkeys(passages)), source, outlets)
+    comparison = Comparison(sentence, "\n".join(dict.fromkeys(passages)), source)
     for rule in _RULES:
         if problem := next(rule(comparison), None):
             yield problem

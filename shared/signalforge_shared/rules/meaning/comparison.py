@@ -24,8 +24,6 @@ class Comparison:
     """The whole sentences that it quotes."""
     source: str
     """All of the items that it cites."""
-    outlets: frozenset[str] = frozenset()
-    """The names of their publishers, in lower case."""
 
     @cached_property
     def is_translated(self) -> bool:

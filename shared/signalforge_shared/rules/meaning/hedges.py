@@ -77,7 +77,8 @@ _LEAVES_OPEN = word_class(
     r"|(?:un)?likel\w+|expect\w*|appear\w*|apparent\w*|seem\w*|consider\w*|mull\w*|weigh\w*|talks"
     r"|believ\w+|thought|think\w*|risk\w*|threat\w*|fear\w*|chance|suggest\w*|hint\w*|signal\w*"
     r"|predict\w*|forecast\w*|estimat\w+|project(?:s|ed)|explor\w+|eye(?:s|ing)|look(?:s|ing)"
-    r"|poised|set to|due(?! to)|on track|allow(?:s|ing)?|let(?:s|ting)?|enabl\w+|able|warn\w*|negotiat\w+",
+    r"|poised|set to|(?:is|are) due(?! to)|on track|allow(?:s|ing)?|let(?:s|ting)?"
+    r"|enabl\w+|able|warn\w*|negotiat\w+",
     "[可恐或若疑似能]|有望|考[慮量]|研[議擬]|評估|預[估料期計測]|如果|是否|風險|傳|估|料",
 )
 _LIES_AHEAD = word_class(

@@ -54,9 +54,9 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         return
     for match in _SPEAKER.finditer(compared.sentence):
         speaker = match["before"] or match["after"]
-        if speaker.lower() in compared.outlets or _is_subject(speaker, compared.passage):
-            continue
-        if not _may_have_spoken(speaker, compared.source):
+        if not _is_subject(speaker, compared.passage) and not _may_have_spoken(
+            speaker, compared.source
+        ):
             yield "invented_speech", f'In the source, "{speaker[:_SHOWN]}" does not say this.'
 
 
