@@ -8,7 +8,7 @@ from signalforge.stack import Stack
 from signalforge_shared.domain.briefs import Brief
 from signalforge_shared.domain.sources import SourceHealth
 from signalforge_shared.errors import SignalForgeError
-from signalforge_shared.store import briefs
+from signalforge_shared.store import briefs, parking
 
 _LISTED = 20
 _STANDING = """
@@ -21,6 +21,10 @@ _STANDING = """
             LIMIT 1) AS parked
     FROM editions e WHERE id = $1
 """
+_PARKED_BEFORE = """
+    SELECT p.id FROM parked_events p JOIN editions e USING (lineage)
+    WHERE e.id = $1 AND p.parked_at <= $2 AND p.subject NOT LIKE '%collect%'
+"""
 
 
 class EditionFailedError(SignalForgeError):
@@ -30,6 +34,11 @@ class EditionFailedError(SignalForgeError):
 async def brief_of(stack: Stack, edition_id: int, label: str = "") -> Brief:
     """Wait for the brief, showing how far the edition has come after `label`."""
     began = datetime.datetime.now(datetime.UTC)
+
+    async def unpark() -> int:
+        """Whoever asks again has probably removed the cause, and should not wait out its rest."""
+        parked = await stack.pool.fetch(_PARKED_BEFORE, edition_id, began)
+        return await parking.release(stack.pool, [row["id"] for row in parked], retry=True)
 
     async def look() -> Brief | None:
         edition = await stack.pool.fetchrow(_STANDING, edition_id, began)
@@ -53,6 +62,7 @@ async def brief_of(stack: Stack, edition_id: int, label: str = "") -> Brief:
             progress.update(f"{label}Writing the brief")
         return None
 
+    await stack.until(unpark)
     with terminal.Progress() as progress:
         return await stack.until(look)
 

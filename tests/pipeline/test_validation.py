@@ -1,11 +1,16 @@
 """The validator trusts neither the editor nor the curator's copy of the items."""
 
+import asyncio
+
 import pytest
 
 from signalforge.closing import EditionFailedError
 from signalforge_editor import chain
 from signalforge_editor.local import drafting
+from signalforge_shared.bus import delivery
+from signalforge_shared.errors import SignalForgeError
 from signalforge_shared.untrusted import Untrusted
+from signalforge_validator import outcomes
 from tests.support.pipeline import codes, line, titles
 
 NEWS = [
@@ -73,3 +78,15 @@ async def test_a_quote_is_checked_against_the_stored_item(services):
     (brief,) = await services.replay(NEWS)
     assert "shot" not in brief.model_dump_json()
     assert codes(brief) == ["left_out"]
+
+
+async def test_asking_again_for_a_stuck_edition_tries_its_parked_event_at_once(
+    services, monkeypatch
+):
+    monkeypatch.setattr(delivery, "FIRST_RETRY_SECONDS", 0.01)
+    with monkeypatch.context() as broken:
+        broken.setattr(outcomes, "publish", lambda *arguments: 1 / 0)
+        with pytest.raises(SignalForgeError, match="stuck in the validator"):
+            await services.replay(NEWS)
+    (brief,) = await asyncio.wait_for(services.replay(NEWS), 60)
+    assert len(brief.stories) == 2

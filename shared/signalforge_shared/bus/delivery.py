@@ -7,6 +7,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+import asyncpg
 import nats.errors
 import structlog
 from nats.aio.msg import Msg
@@ -23,6 +24,13 @@ E = TypeVar("E", bound=Event)
 
 MAX_TRIES = 5
 FIRST_RETRY_SECONDS = 0.5  # doubled at each try
+
+# These are waited out, however long they last. The other outages may be a handler's own fault.
+_PASSING = (
+    asyncpg.DiskFullError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+)
 
 
 @dataclass(frozen=True)
@@ -63,6 +71,8 @@ class Delivery(Generic[E]):
             return True  # removed while its events were queued
         try:
             await self.handler(event)
+        except _PASSING:
+            raise
         except Exception as error:
             tries = message.metadata.num_delivered
             log.exception("handler failed", tries=tries)

@@ -1,6 +1,7 @@
 import asyncio
 import shutil
 
+import asyncpg
 import nats
 import pytest
 
@@ -79,6 +80,21 @@ async def test_a_failed_handler_is_tried_again(backend):
         await outbox.emit(backend.admin, request("a"))
         assert await next_of(handled) == request("a")
     assert await parked(backend) == []
+
+
+async def test_a_full_disk_is_waited_out_and_parks_nothing(backend, monkeypatch):
+    monkeypatch.setattr(delivery, "FIRST_RETRY_SECONDS", 0.01)
+    tries, handled = [], asyncio.Queue()
+
+    async def short_of_space(event):
+        tries.append(event)
+        if len(tries) <= delivery.MAX_TRIES:
+            raise asyncpg.DiskFullError("No space left on device")
+        await handled.put(event)
+
+    async with collector(backend, short_of_space):
+        await outbox.emit(backend.admin, request("a"))
+        assert await next_of(handled) == request("a")
 
 
 async def test_an_event_that_keeps_failing_is_parked_and_rests(backend):
