@@ -5,6 +5,7 @@ python -m signalforge_lab.benchmarks.taste CORPORA
 
 import json
 import sys
+from collections.abc import Sequence
 from pathlib import Path
 
 from signalforge_collector import replay_file
@@ -23,30 +24,38 @@ def picks(weeks: Path, week: str) -> dict[str, list[str]]:
     return found
 
 
-def shown(home: TrialHome, weeks: Path, newsletter: str) -> tuple[int, int, int]:
-    """How many of the later picks are sources of stories, how many are reads, and of how many."""
+def like(home: TrialHome, weeks: Path, newsletter: str) -> None:
     liked = picks(weeks, _EARLIER)[newsletter][:_LIKES]
     # The rest of the earlier week would have left the look-back by the later one.
     lines = [r for _, r in replay_file.records(weeks / f"{_EARLIER}.jsonl") if r["id"] in liked]
     home.output("replay", home.write_lines("liked.jsonl", lines), "--lineage", newsletter)
     for item_id in liked:
         home.output("feedback", "useful", item_id, "--lineage", newsletter)
-    home.output("replay", weeks / f"{_LATER}.jsonl", "--lineage", newsletter)
-    picked = picks(weeks, _LATER)[newsletter]
-    wanted = {i["item_id"] for i in home.export("items", newsletter) if i["external_id"] in picked}
-    briefs = home.export("briefs", newsletter)
+
+
+def shown(home: TrialHome, lineage: str, picked: Sequence[str]) -> tuple[int, int]:
+    """How many of the picks are sources of stories, and how many are reads."""
+    wanted = {i["item_id"] for i in home.export("items", lineage) if i["external_id"] in picked}
+    briefs = home.export("briefs", lineage)
     told = {each["item_id"] for b in briefs for story in b["stories"] for each in story["sources"]}
     read = {each["item_id"] for brief in briefs for each in brief["reads"]}
-    return len(wanted & told), len(wanted & read - told), len(picked)
+    return len(wanted & told), len(wanted & read - told)
 
 
 def main(weeks: Path) -> None:
+    later, rows = weeks / f"{_LATER}.jsonl", []
     with homes.temporary() as home:
         home.configure(_BRIEF)
         with home.up():
-            counts = {name: shown(home, weeks, name) for name in picks(weeks, _EARLIER)}
-    rows = ([name, *own, (own[0] + own[1]) / own[2]] for name, own in counts.items())
-    print(tables.table(["Newsletter", "In stories", "In reads", "Picks", "Share shown"], rows))
+            home.output("replay", later, "--lineage", "no-likes")
+            for newsletter, picked in picks(weeks, _LATER).items():
+                like(home, weeks, newsletter)
+                home.output("replay", later, "--lineage", newsletter)
+                liking, unliking = (shown(home, each, picked) for each in (newsletter, "no-likes"))
+                shares = (sum(each) / len(picked) for each in (liking, unliking))
+                rows.append([newsletter, *liking, len(picked), *shares])
+    heads = ["Newsletter", "In stories", "In reads", "Picks", "Share shown", "With no likes"]
+    print(tables.table(heads, rows))
 
 
 if __name__ == "__main__":

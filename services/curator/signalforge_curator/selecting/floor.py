@@ -6,7 +6,7 @@ from collections.abc import Sequence
 # the floor settles where the last days would have had so many developments each. It follows the
 # week and not the day, which leaves a quiet day short.
 _LOWEST, _HIGHEST = 0.25, 0.68
-_WANTED_A_DAY = 11
+_WANTED_A_DAY = 12
 _MORE_IN_OTHER_LANGUAGES = 6  # grading is less sure there, so it takes more to miss nothing major
 
 # Whoever follows a few feeds has time for most of their news, so below this the bounds fall.
