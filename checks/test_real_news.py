@@ -89,3 +89,20 @@ def test_under_one_percent_of_true_sentences_are_rejected(reference, name):
                 verdicts.append(bool(claims.check(claim, "s0", evidence)))
     print(f"{name}: {sum(verdicts)} of {len(verdicts)} sentences rejected")
     assert len(verdicts) > 1000 and sum(verdicts) < len(verdicts) / 100
+
+
+def test_an_interest_in_security_brings_in_the_weeks_exploited_flaws(home, reference):
+    home.configure('[[interests]]\ntopic = "security"\nweight = 1')
+    home.output("replay", reference / "corpora/weeks/tech-2023-10-09.jsonl", "--lineage", "week")
+    said = [
+        claim["text"]
+        for brief in home.export("briefs", "week")
+        for story in brief["stories"]
+        for claim in (story["headline"], *story["claims"])
+    ]
+    for flaw in (
+        r"Citrix.*(patch|fix)|(patch|fix).*(Citrix|NetScaler)",
+        r"(Apple|iOS).*(exploited|zero-day)",
+        r"curl.*(patch|fix|8\.4)|(patch|fix).*curl",
+    ):
+        assert [text for text in said if re.search(flaw, text, re.IGNORECASE)], flaw

@@ -5,7 +5,7 @@ python -m signalforge_lab.benchmarks.taste CORPORA
 
 import json
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 from signalforge_collector import replay_file
@@ -13,7 +13,8 @@ from signalforge_lab import tables
 from signalforge_lab.benchmarks import homes
 from signalforge_lab.trial_home import TrialHome
 
-_EARLIER, _LATER = "tech-2023-06-12", "tech-2023-12-04"  # no weight has learnt from either
+# No weight has learnt from any of these.
+_EARLIER, _LATER = "tech-2023-06-12", ("tech-2023-10-09", "tech-2023-12-04")
 _LIKES = 20
 _BRIEF = "[brief]\nmax_stories = 12\nreads = 8\n"
 
@@ -42,20 +43,23 @@ def shown(home: TrialHome, lineage: str, picked: Sequence[str]) -> tuple[int, in
     return len(wanted & told), len(wanted & read - told)
 
 
-def main(weeks: Path) -> None:
-    later, rows = weeks / f"{_LATER}.jsonl", []
+def rows_of(weeks: Path, later: str) -> Iterator[list[object]]:
+    file = weeks / f"{later}.jsonl"
     with homes.temporary() as home:
         home.configure(_BRIEF)
         with home.up():
-            home.output("replay", later, "--lineage", "no-likes")
-            for newsletter, picked in picks(weeks, _LATER).items():
+            home.output("replay", file, "--lineage", "no-likes")
+            for newsletter, picked in picks(weeks, later).items():
                 like(home, weeks, newsletter)
-                home.output("replay", later, "--lineage", newsletter)
+                home.output("replay", file, "--lineage", newsletter)
                 liking, unliking = (shown(home, each, picked) for each in (newsletter, "no-likes"))
                 shares = (sum(each) / len(picked) for each in (liking, unliking))
-                rows.append([newsletter, *liking, len(picked), *shares])
-    heads = ["Newsletter", "In stories", "In reads", "Picks", "Share shown", "With no likes"]
-    print(tables.table(heads, rows))
+                yield [newsletter, later, *liking, len(picked), *shares]
+
+
+def main(weeks: Path) -> None:
+    heads = ["Newsletter", "Week", "In stories", "In reads", "Picks", "Shown", "With no likes"]
+    print(tables.table(heads, [row for later in _LATER for row in rows_of(weeks, later)]))
 
 
 if __name__ == "__main__":

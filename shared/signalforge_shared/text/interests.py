@@ -7,7 +7,7 @@ from signalforge_shared.config.settings import Interest
 from signalforge_shared.text import words
 from signalforge_shared.text.words import ALNUM, FUNCTION_WORDS
 
-POINTS_A_WEIGHT = 3.5  # ten publishers instead of one earn a story about 1 point
+POINTS_A_WEIGHT = 5.0  # ten publishers instead of one earn a story about 1 point
 
 _LONGEST_ACRONYM = 3
 

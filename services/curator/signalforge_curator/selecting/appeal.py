@@ -14,7 +14,7 @@ from signalforge_shared.text import interests as interest_words
 from signalforge_shared.text.interests import POINTS_A_WEIGHT
 
 _FOR_A_SOURCE = 2.5  # points, for a weight of 1
-_FOR_A_FOLLOWED_TOPIC = 4.0
+_FOR_A_FOLLOWED_TOPIC = 5.0
 
 # Whoever likes a subject wants its news, and far less its deals, reviews and opinions.
 _SHARE_FOR_OTHER_KINDS = 0.35

@@ -19,7 +19,7 @@ from signalforge_shared.domain.materials import HeldBack, RankReason, ScoreParts
 _FOR_LEADING = 1.5
 _FOR_DOUBLED_COVERAGE = 0.4
 _FOR_FIRSTHAND = 1.0  # the user chose each source of releases and filings
-_FOR_FOLLOWING = 4.0
+_FOR_FOLLOWING = 5.0
 
 _FURTHER_DEVELOPMENTS = 3
 _SHARE_OF_FLOOR_FOR_A_LINE = 0.55

@@ -22,7 +22,8 @@ from signalforge_shared.text import boilerplate
 from signalforge_shared.untrusted import Untrusted
 
 _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
-_SHARE_OF_INTERESTS = 0.6  # a subject's daily chatter should not drown the rarer good piece
+_SHARE_OF_INTERESTS = 0.4  # a subject's daily chatter should not drown the rarer good piece
+_SHARE_OF_LIKING = 0.4  # among reads, a few likes say less than the learned idea of a good one
 _LEAST = 0.5
 _FROM_ONE_PUBLISHER = 3
 
@@ -65,6 +66,7 @@ def choose(
         # The news of a subject has had its chance among the stories.
         share = _SHARE_OF_INTERESTS * (1 - appraisal.chance(profile.appraisal, "event"))
         score = usual + own.total - (1 - share) * (max(own.interests, 0) + own.followed)
+        score -= (1 - _SHARE_OF_LIKING) * max(own.taste, 0) if weights else 0
         if score >= _LEAST and not own.never:
             scored.append((score, arrival))
     scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))

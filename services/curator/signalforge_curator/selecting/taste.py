@@ -17,7 +17,7 @@ _FEW_EXAMPLES = 2  # so many count half as much as a great many
 
 # In standard deviations. Only an item that stands out as like the examples gains or loses.
 _STANDS_OUT, _MOST = 0.5, 4.5
-_POINTS_A_DEVIATION = 0.8
+_POINTS_A_DEVIATION = 1.2
 
 
 def points(index: Index, examples: Sequence[tuple[Profile, bool]]) -> dict[str, float]:
