@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from signalforge_curator import learned
@@ -126,3 +127,10 @@ def test_sql_is_written_only_in_the_storage_layer():
         if re.search(r"\b(?:SELECT|INSERT INTO|DELETE FROM) ", file.read_text("utf-8"))
     }
     assert with_sql == {Path("storage")}
+
+
+@pytest.mark.parametrize(("guide", "kind"), [(0.4, "report"), (0.7, "guide")])
+def test_only_a_sure_appraisal_calls_an_item_no_news(guide, kind):
+    chances = {"guide": guide, "report": 0.55 * (1 - guide), "comment": 0.45 * (1 - guide)}
+    appraised = np.array([chances.get(column, 0) for column in appraisal.COLUMNS])
+    assert appraisal.generous_kind_of(appraised) == kind

@@ -42,13 +42,15 @@ async def open_pool(url: str, *, size: int = 6) -> AsyncIterator[Pool]:
     with _explained():
         pool = await asyncpg.create_pool(
             url,
-            min_size=1,
+            min_size=0,
             max_size=size,
             init=_speak_json,
             max_inactive_connection_lifetime=_SPARE_CONNECTION_SECONDS,
             server_settings=_SERVER_SETTINGS,
         )
     try:
+        with _explained():
+            await pool.execute("SELECT")  # the pool connects only at its first use
         yield pool
     finally:
         pool.terminate()

@@ -93,4 +93,4 @@ def _kind(development: Development, known: Known) -> Kind:
     if any(item.firsthand for item in development.reports):
         return Kind.REPORT
     appraisals = known.index.appraisals[signals.rows_of(development, known)]
-    return appraisal.kind_of(appraisals.mean(axis=0))
+    return appraisal.generous_kind_of(appraisals.mean(axis=0))

@@ -31,6 +31,8 @@ KIND_COLUMNS = slice(0, len(Kind))
 GRADE_COLUMNS = slice(KIND_COLUMNS.stop, KIND_COLUMNS.stop + len(GRADES))
 TYPE_COLUMNS = slice(GRADE_COLUMNS.stop, len(COLUMNS))
 
+_NO_NEWS = (Kind.DEAL, Kind.GUIDE, Kind.ROUND_UP)
+_SURELY_NO_NEWS = 0.6
 _LIKELY_A_REPORT = 0.35  # taking a report for comment loses news, and the reverse only ranks low
 
 
@@ -54,6 +56,13 @@ def chance(appraisal: Vector, column: str) -> float:
 
 def kind_of(appraisal: Vector) -> Kind:
     return list(Kind)[int(appraisal[KIND_COLUMNS].argmax())]
+
+
+def generous_kind_of(appraisal: Vector) -> Kind:
+    """A kind that holds no news must be more than the likeliest, since it keeps a story out."""
+    is_no_news = sum(chance(appraisal, each) for each in _NO_NEWS) >= _SURELY_NO_NEWS
+    possible = [each for each in Kind if is_no_news or each not in _NO_NEWS]
+    return max(possible, key=lambda each: chance(appraisal, each))
 
 
 def is_likely_a_report(appraisal: Vector) -> bool:
