@@ -27,6 +27,7 @@ from signalforge_shared.errors import BadInputError
 _FEWEST_EXAMPLES = 50
 _SAY_OF_INVENTED_NEWS = 1.5
 _SAY_OF_A_HANDFUL = 2.0
+_SHARE_FOR_STEPS = 0.4  # of their say as invented news
 _SAY_OF_A_CORPUS = 1.5
 _SAY_OF_TWO_LANGUAGES = 2.0
 _NOT_FOR_STORIES = ("hours",)  # the corpora of stories have no times of day
@@ -134,6 +135,24 @@ def learn_both(
     practised = [*rehearsals, *handfuls.drawn_from(rehearsals)]
     both = taught + gather(practised, settings, developments, stories)
     return fit_developments(both, meaning=meaning), fit_stories(both, meaning=meaning), both
+
+
+def with_steps(
+    learnt: tuple[Network, Network, Gathered],
+    steps: Sequence[Rehearsal],
+    settings: CuratorSettings,
+    *,
+    meaning: bool,
+) -> Network:
+    """The network for developments, fitted again with lone next steps and retellings added.
+
+    In a real week a big step has many reports, and a lone later item is mostly a retelling. On a short
+    watchlist it is as often the next step.
+    """
+    developments, stories, examples = learnt
+    added = gather(steps, settings, alone(developments), alone(stories)).developments
+    lighter = [dataclasses.replace(each, weights=each.weights * _SHARE_FOR_STEPS) for each in added]
+    return fit_developments(examples + Gathered(lighter, []), meaning=meaning)
 
 
 def cross_validate(

@@ -11,6 +11,7 @@ from pathlib import Path
 
 from signalforge_curator import learned
 from signalforge_curator.learned import weights as weight_files
+from signalforge_curator.learned.network import Network
 from signalforge_curator.learned.weights import LinkWeights, Weights
 from signalforge_curator.ledger.change_types import MARKED_TYPES
 from signalforge_curator.matching import scoring
@@ -55,6 +56,36 @@ def without_embeddings(rehearsed: Sequence[Rehearsal]) -> list[Rehearsal]:
     return [each.without_embeddings() for each in (*weeks[::_ONE_WEEK_IN], *others)]
 
 
+def link_weights(
+    rehearsed: Sequence[Rehearsal], syllabus: Syllabus, made: ItemModels, workshop: Workshop
+) -> tuple[LinkWeights, LinkWeights, links.Gathered]:
+    """For developments and for stories, and the examples of the networks that use embeddings."""
+    learn = partial(links.learn_both, settings=SETTINGS)
+    by_meaning = workshop.once("links", partial(learn, rehearsed, meaning=True))
+    by_words = workshop.once(
+        "links-by-words", partial(learn, without_embeddings(rehearsed), meaning=False)
+    )
+
+    def with_steps() -> tuple[Network, Network]:
+        appraising = made.of_half(0)
+        steps = [
+            Rehearsal.of(part, appraising, workshop.run)
+            for whole in syllabus.steps
+            for part in (whole, *lessons.in_parts(whole))
+        ]
+        plain = [each.without_embeddings() for each in steps]
+        return (
+            links.with_steps(by_meaning, steps, SETTINGS, meaning=True),
+            links.with_steps(by_words, plain, SETTINGS, meaning=False),
+        )
+
+    developments, stories = (
+        LinkWeights(with_meaning=one, words_only=other, embedder=made.embedder.identity)
+        for one, other in (workshop.once("steps", with_steps), (by_meaning[1], by_words[1]))
+    )
+    return developments, stories, by_meaning[2]
+
+
 def decided(rehearsal: Rehearsal, developments: LinkWeights, stories: LinkWeights) -> Decided:
     scorers = scoring.scorers(developments, stories)
     return closes.decide(rehearsal, SETTINGS, scorers, graders.provisional_types())
@@ -81,17 +112,7 @@ def main(corpora: Path, labels: Path, folder: Path) -> None:
     of_turns = turns.train(syllabus.weeks, turns.contrasts(labels / "turns"))
     turns.save(of_turns, learned.FOLDER / TURNS_FILE)
     rehearsed = workshop.once("rehearsals", partial(rehearsals, syllabus, made, workshop))
-    *with_meaning, examples = workshop.once(
-        "links", partial(links.learn_both, rehearsed, SETTINGS, meaning=True)
-    )
-    *words_only, _ = workshop.once(
-        "links-by-words",
-        partial(links.learn_both, without_embeddings(rehearsed), SETTINGS, meaning=False),
-    )
-    developments, stories = (
-        LinkWeights(with_meaning=one, words_only=other, embedder=made.embedder.identity)
-        for one, other in zip(with_meaning, words_only, strict=True)
-    )
+    developments, stories, examples = link_weights(rehearsed, syllabus, made, workshop)
     decide = partial(decided, developments=developments, stories=stories)
     with_events = [each for each in rehearsed if each.lesson.events]
     ledgers = workshop.once("ledgers", partial(parallel.each, decide, with_events))

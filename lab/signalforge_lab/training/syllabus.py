@@ -35,6 +35,8 @@ class Syllabus:
     lone_headlines: list[Lesson]
     corpora: list[Lesson]
     """These label only stories."""
+    steps: list[Lesson]
+    """Invented next steps and retellings, from which only the links of developments learn."""
 
     @classmethod
     def read(cls, corpora: Path, labels: Path) -> Self:
@@ -53,6 +55,7 @@ class Syllabus:
                 lessons.of_corpus(Corpus.read(corpora / f"{name}.jsonl", within_day=within_day))
                 for name, within_day in STORY_CORPORA.items()
             ],
+            [each for file in _texts(labels / "steps") for each in lessons.invented(file)],
         )
 
     def half(self, which: int) -> list[Lesson]:
