@@ -392,3 +392,19 @@ async def test_a_second_curator_is_a_safe_standby(services):
     async with services.running("curator"):
         briefs = await services.replay([*filler_stories(1, 20), *quake(2)])
     assert (len(briefs), len(await services.export("ledger"))) == (2, 22)
+
+
+async def test_on_a_short_watchlist_a_lone_next_step_is_told_and_a_retelling_is_not(services):
+    fire = "A wildfire near Tornby forced 2,000 people from their homes."
+    spread = "The wildfire near Tornby doubled overnight and 9,000 people have left."
+    round_led = "Quillbase raised $40 million in a round led by Fennel."
+    retold = "Fennel led a $40 million round in Quillbase, the database startup."
+    _, later = await services.replay(
+        [
+            line(1, "wire", "Wildfire near Tornby forces 2,000 to evacuate", fire),
+            line(1, "bytes", "Quillbase raises $40 million for its database", round_led),
+            line(3, "daily", "Tornby wildfire spreads, 9,000 evacuated", spread),
+            line(3, "deals", "Database startup Quillbase lands $40 million", retold),
+        ]
+    )
+    assert titles(later) == ["Tornby wildfire spreads, 9,000 evacuated"]

@@ -117,7 +117,7 @@ class Trial:
         trained = weights.load(curator.weights)
         ledger = Ledger(curator, trained.types)
         for day in self._once("rehearsal", rehearse).days(curator):
-            ledger.decide(day, scoring.scorers(trained.same_development, trained.same_story))
+            ledger.decide(day, scoring.scorers_for(day.index, trained))
         return ledger.stories
 
     def _with_model(self, stage: Stage) -> dict[str, Any]:

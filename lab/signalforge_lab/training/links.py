@@ -144,7 +144,7 @@ def with_steps(
     *,
     meaning: bool,
 ) -> Network:
-    """The network for developments, fitted again with lone next steps and retellings added.
+    """The network for developments among few items: the usual one, fitted again with these added.
 
     In a real week a big step has many reports, and a lone later item is mostly a retelling. On a short
     watchlist it is as often the next step.

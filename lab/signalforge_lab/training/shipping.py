@@ -6,6 +6,7 @@ python -m signalforge_lab.training.shipping CORPORA LABELS WORKSHOP
 import sys
 from collections import Counter, defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
@@ -30,6 +31,13 @@ SETTINGS = CuratorSettings()
 
 _ONE_WEEK_IN = 3  # is enough for the networks that work without embeddings
 _FOLDS_OF_WEEKS = 3
+
+
+@dataclass(frozen=True)
+class Links:
+    developments: LinkWeights
+    developments_among_few: LinkWeights
+    stories: LinkWeights
 
 
 def rehearsals(syllabus: Syllabus, made: ItemModels, workshop: Workshop) -> list[Rehearsal]:
@@ -58,8 +66,8 @@ def without_embeddings(rehearsed: Sequence[Rehearsal]) -> list[Rehearsal]:
 
 def link_weights(
     rehearsed: Sequence[Rehearsal], syllabus: Syllabus, made: ItemModels, workshop: Workshop
-) -> tuple[LinkWeights, LinkWeights, links.Gathered]:
-    """For developments and for stories, and the examples of the networks that use embeddings."""
+) -> tuple[Links, links.Gathered]:
+    """With the examples of the networks that use embeddings."""
     learn = partial(links.learn_both, settings=SETTINGS)
     by_meaning = workshop.once("links", partial(learn, rehearsed, meaning=True))
     by_words = workshop.once(
@@ -79,25 +87,29 @@ def link_weights(
             links.with_steps(by_words, plain, SETTINGS, meaning=False),
         )
 
-    developments, stories = (
-        LinkWeights(with_meaning=one, words_only=other, embedder=made.embedder.identity)
-        for one, other in (workshop.once("steps", with_steps), (by_meaning[1], by_words[1]))
+    def both(with_meaning: Network, words_only: Network) -> LinkWeights:
+        embedder = made.embedder.identity
+        return LinkWeights(with_meaning=with_meaning, words_only=words_only, embedder=embedder)
+
+    linking = Links(
+        developments=both(by_meaning[0], by_words[0]),
+        developments_among_few=both(*workshop.once("steps", with_steps)),
+        stories=both(by_meaning[1], by_words[1]),
     )
-    return developments, stories, by_meaning[2]
+    return linking, by_meaning[2]
 
 
-def decided(rehearsal: Rehearsal, developments: LinkWeights, stories: LinkWeights) -> Decided:
-    scorers = scoring.scorers(developments, stories)
+def decided(rehearsal: Rehearsal, linking: Links) -> Decided:
+    scorers = scoring.scorers(linking.developments, linking.stories)
     return closes.decide(rehearsal, SETTINGS, scorers, graders.provisional_types())
 
 
-def with_graders(
-    noted: Sequence[graders.Tables], developments: LinkWeights, stories: LinkWeights
-) -> Weights:
+def with_graders(noted: Sequence[graders.Tables], linking: Links) -> Weights:
     types, grades = [each.types for each in noted], [each.grades for each in noted]
     return Weights(
-        same_development=developments,
-        same_story=stories,
+        same_development=linking.developments,
+        same_development_among_few=linking.developments_among_few,
+        same_story=linking.stories,
         types={each: graders.fit(types, each, penalty=0.2, epochs=25) for each in MARKED_TYPES},
         clarity=graders.fit([each.clarity for each in noted], "clarity", penalty=0.5, epochs=8),
         notable=graders.fit(grades, "notable", penalty=0.1, epochs=10),
@@ -112,21 +124,23 @@ def main(corpora: Path, labels: Path, folder: Path) -> None:
     of_turns = turns.train(syllabus.weeks, turns.contrasts(labels / "turns"))
     turns.save(of_turns, learned.FOLDER / TURNS_FILE)
     rehearsed = workshop.once("rehearsals", partial(rehearsals, syllabus, made, workshop))
-    developments, stories, examples = link_weights(rehearsed, syllabus, made, workshop)
-    decide = partial(decided, developments=developments, stories=stories)
+    linking, examples = link_weights(rehearsed, syllabus, made, workshop)
+    decide = partial(decided, linking=linking)
     with_events = [each for each in rehearsed if each.lesson.events]
     ledgers = workshop.once("ledgers", partial(parallel.each, decide, with_events))
     noted = workshop.once("tables", partial(parallel.each, graders.gather, ledgers))
-    weights = with_graders(noted, developments, stories)
+    weights = with_graders(noted, linking)
     made.ship()
     reads.main(corpora, labels, folder)
     (learned.FOLDER / weight_files.FILE).write_text(weights.model_dump_json() + "\n")
-    _print_briefs(ledgers, noted, weights)
-    _print_grouping([each for each in rehearsed if not each.lesson.events], examples, developments)
+    _print_briefs(ledgers, noted, linking)
+    _print_grouping(
+        [each for each in rehearsed if not each.lesson.events], examples, linking.developments
+    )
 
 
 def _print_briefs(
-    ledgers: Sequence[Decided], noted: Sequence[graders.Tables], weights: Weights
+    ledgers: Sequence[Decided], noted: Sequence[graders.Tables], linking: Links
 ) -> None:
     """Each real week is scored with graders, as well as appraisers, that have not learnt from it."""
     of_lessons = [each.rehearsal.lesson for each in ledgers]
@@ -138,7 +152,7 @@ def _print_briefs(
         seen = [
             t for t, lesson in zip(noted, of_lessons, strict=True) if lesson.origin not in names
         ]
-        refitted = with_graders(seen, weights.same_development, weights.same_story)
+        refitted = with_graders(seen, linking)
         scores = parallel.each(
             partial(closes.score, weights=refitted), [ledgers[at] for at in unseen]
         )

@@ -86,7 +86,7 @@ class LookBack:
             self.edges,
             self.known.places,
             [self.known.row_of[item_id] for item_id in free],
-            scoring.scorers(self.weights.same_development, self.weights.same_story),
+            scoring.scorers_for(self.known.index, self.weights),
             self.settings.curator,
             self.apart,
         )

@@ -52,6 +52,8 @@ class LinkWeights(BaseModel):
 
 class Weights(BaseModel):
     same_development: LinkWeights
+    same_development_among_few: LinkWeights
+    """For a short watchlist, where a lone later item is more often a next step than on a busy one."""
     same_story: LinkWeights
     types: dict[ChangeType, Network]
     """For each type but NEW and UPDATE: the chance that a development is of it."""

@@ -4,11 +4,13 @@ import numpy as np
 from numpy.typing import NDArray
 
 from signalforge_curator.learned.network import Features, Matrix
-from signalforge_curator.learned.weights import LinkWeights
+from signalforge_curator.learned.weights import LinkWeights, Weights
 from signalforge_curator.matching.comparison import Pairs
+from signalforge_curator.matching.index import Index
 from signalforge_curator.matching.linking import Scorer
 from signalforge_curator.matching.matches import Scorers
 
+_FEW_A_DAY = 30  # items
 _TIED = 0.99
 _COPY = 0.99
 _TURN_IN_THE_SAME_WORDS = 0.2  # the chance of a turn, times the likeness of the headlines
@@ -16,6 +18,13 @@ _ABOUT_ONE_WORD = 1.2
 _SILENT_DAYS = 3
 _SAME_HEADLINE = 0.7  # a rising toll is usually reworded more than this
 _OTHER_NUMBERS = 0.5
+
+
+def scorers_for(index: Index, weights: Weights) -> Scorers:
+    days = len(np.unique(index.days.round()))
+    are_few = len(index.profiles) <= _FEW_A_DAY * days
+    developments = weights.same_development_among_few if are_few else weights.same_development
+    return scorers(developments, weights.same_story)
 
 
 def scorers(developments: LinkWeights, stories: LinkWeights) -> Scorers:
