@@ -25,6 +25,7 @@ _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
 _SHARE_OF_INTERESTS = 0.4  # a subject's daily chatter should not drown the rarer good piece
 _SHARE_OF_LIKING = 0.4  # among reads, a few likes say less than the learned idea of a good one
 _LEAST = 0.5
+_LEAST_UNASKED = 1.5  # for a piece that nothing of the user's own speaks for
 _FROM_ONE_PUBLISHER = 3
 
 
@@ -67,7 +68,8 @@ def choose(
         share = _SHARE_OF_INTERESTS * (1 - appraisal.chance(profile.appraisal, "event"))
         score = usual + own.total - (1 - share) * (max(own.interests, 0) + own.followed)
         score -= (1 - _SHARE_OF_LIKING) * max(own.taste, 0) if weights else 0
-        if score >= _LEAST and not own.never:
+        least = _LEAST if own.total > 0 else _LEAST_UNASKED
+        if score >= least and not own.never:
             scored.append((score, arrival))
     scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))
     best = _varied([arrival for _, arrival in scored])[: audience.brief.reads]
