@@ -143,3 +143,11 @@ def test_reads_suit_the_reader_and_repeat_no_story():
     arrivals = list(map(reads.Arrival, items, stories))
     chosen = reads.choose(arrivals, rank([told]), known, audience, weights=None)
     assert [each.title.raw for each in chosen] == ["Better essay", "Good essay"]
+
+
+def test_a_title_that_says_nothing_is_no_read():
+    items = [make_item(title) for title in ("More »", "Rethinking queues")]
+    audience = Audience(taste={item.id: 3 for item in items})
+    arrivals = [reads.Arrival(item, None) for item in items]
+    chosen = reads.choose(arrivals, [], known_of(items), audience, weights=None)
+    assert [each.title.raw for each in chosen] == ["Rethinking queues"]

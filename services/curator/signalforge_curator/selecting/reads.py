@@ -18,7 +18,7 @@ from signalforge_curator.understanding.appraisal import Kind
 from signalforge_curator.understanding.profiles import Profile
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.materials import Read
-from signalforge_shared.text import boilerplate
+from signalforge_shared.text import boilerplate, words
 from signalforge_shared.untrusted import Untrusted
 
 _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
@@ -27,6 +27,7 @@ _SHARE_OF_LIKING = 0.4  # among reads, a few likes say less than the learned ide
 _LEAST = 0.5
 _LEAST_UNASKED = 1.5  # for a piece that nothing of the user's own speaks for
 _FROM_ONE_PUBLISHER = 3
+_FEWEST_TERMS = 2  # a read is shown by its title alone, which must say something
 
 
 @dataclass(frozen=True)
@@ -96,6 +97,8 @@ def _may_be_read(arrival: Arrival, known: Known, *, is_told: bool) -> bool:
     """Of a story that a brief tells, an essay may be a read, but never one more report."""
     item = arrival.item
     if arrival.missed or item.series or not item.url or item.id not in known.row_of:
+        return False
+    if len(words.terms(passages.headline(item))) < _FEWEST_TERMS:
         return False
     kind = appraisal.kind_of(known.profile(item.id).appraisal)
     return kind == Kind.COMMENT if is_told else kind not in _NOTHING_TO_READ
