@@ -9,6 +9,7 @@ import httpx
 import pytest
 
 from signalforge_editor.local import drafting
+from signalforge_lab import events
 from signalforge_lab.corpus import Corpus
 from signalforge_shared.rules import claims
 from signalforge_shared.text import statements
@@ -93,16 +94,16 @@ def test_under_one_percent_of_true_sentences_are_rejected(reference, name):
 
 def test_an_interest_in_security_brings_in_the_weeks_exploited_flaws(home, reference):
     home.configure('[[interests]]\ntopic = "security"\nweight = 1')
-    home.output("replay", reference / "corpora/weeks/tech-2023-10-09.jsonl", "--lineage", "week")
-    said = [
-        claim["text"]
+    week = reference / "corpora/weeks/tech-2023-10-09.jsonl"
+    home.output("replay", week, "--lineage", "week")
+    external_ids = {each["item_id"]: each["external_id"] for each in home.export("items", "week")}
+    cited = {
+        external_ids[claim["item_id"]]
         for brief in home.export("briefs", "week")
         for story in brief["stories"]
         for claim in (story["headline"], *story["claims"])
-    ]
-    for flaw in (
-        r"Citrix.*(patch|fix)|(patch|fix).*(Citrix|NetScaler)",
-        r"(Apple|iOS).*(exploited|zero-day)",
-        r"curl.*(patch|fix|8\.4)|(patch|fix).*curl",
-    ):
-        assert [text for text in said if re.search(flaw, text, re.IGNORECASE)], flaw
+    }
+    labelled = events.read(week.with_suffix(".events.txt"))
+    for opening in ("Citrix patches", "Apple backports", "curl 8.4.0"):
+        (event,) = [each for each in labelled if each.text.startswith(opening)]
+        assert cited & set(event.reports), event.text
