@@ -7,14 +7,13 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
-import asyncpg
 import nats.errors
 import structlog
 from nats.aio.msg import Msg
 from pydantic import ValidationError
 
 from signalforge_shared import subjects
-from signalforge_shared.database.connections import OUTAGES, Pool
+from signalforge_shared.database.connections import OUTAGES, SURE_OUTAGES, Pool
 from signalforge_shared.events import Event, ServiceName
 from signalforge_shared.store import lineages, parking
 
@@ -24,13 +23,6 @@ E = TypeVar("E", bound=Event)
 
 MAX_TRIES = 5
 FIRST_RETRY_SECONDS = 0.5  # doubled at each try
-
-# These are waited out, however long they last. The other outages may be a handler's own fault.
-_PASSING = (
-    asyncpg.DiskFullError,
-    asyncpg.PostgresConnectionError,
-    asyncpg.OperatorInterventionError,
-)
 
 
 @dataclass(frozen=True)
@@ -71,7 +63,7 @@ class Delivery(Generic[E]):
             return True  # removed while its events were queued
         try:
             await self.handler(event)
-        except _PASSING:
+        except SURE_OUTAGES:  # these are waited out, however long they last
             raise
         except Exception as error:
             tries = message.metadata.num_delivered

@@ -21,14 +21,18 @@ else:
 # What a function takes when one statement is all it runs.
 Database: TypeAlias = Pool | Connection
 
-# What the driver raises while the server is away, restarting or out of space.
-OUTAGES = (
-    OSError,
-    asyncpg.InterfaceError,
-    asyncpg.InternalClientError,  # from an idle connection that the server said goodbye on
+# What the driver raises while the server is away, restarting or out of space. Only the first three
+# can have no other cause.
+SURE_OUTAGES = (
     asyncpg.PostgresConnectionError,
     asyncpg.OperatorInterventionError,
     asyncpg.DiskFullError,
+)
+OUTAGES = (
+    *SURE_OUTAGES,
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,  # from an idle connection that the server said goodbye on
 )
 
 _SPARE_CONNECTION_SECONDS = 20  # each is a process of the server's, of 3 to 12 MB

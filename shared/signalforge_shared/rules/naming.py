@@ -133,4 +133,4 @@ def _common_words() -> str:
     As a set they would take 6 MB, and few words are ever looked up.
     """
     packed = files(__package__).joinpath("common_words.txt.gz").read_bytes()
-    return " " + gzip.decompress(packed).decode().replace("\n", " ") + " "
+    return " " + gzip.decompress(packed).decode().strip().replace("\n", " ") + " "

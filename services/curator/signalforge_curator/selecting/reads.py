@@ -45,8 +45,9 @@ def choose(
     weights: ReadWeights | None,
 ) -> list[Read]:
     """The best first. Without `weights`, only what the user has said can recommend an item."""
+    missed = [as_read(each.item) for each in arrivals if each.missed]
     if not audience.brief.reads:
-        return [as_read(each.item) for each in arrivals if each.missed]
+        return missed
     placed = [story for story in ranked if story.has_a_place]
     told = {*audience.told, *(story.story_id for story in placed)}
     listed = {
@@ -74,7 +75,7 @@ def choose(
             scored.append((score, arrival))
     scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))
     best = _varied([arrival for _, arrival in scored])[: audience.brief.reads]
-    return [as_read(each.item) for each in (*(a for a in arrivals if a.missed), *best)]
+    return missed + [as_read(each.item) for each in best]
 
 
 def singled_out(items: Sequence[Item], profiles: Sequence[Profile], index: Index) -> Matrix:

@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 import time
+import weakref
 from collections.abc import Callable, Sequence
 
 from signalforge_curator.understanding.encoder import Encoder, Vector
@@ -37,6 +38,8 @@ class ModelProcess:
             stdout=subprocess.PIPE,
             process_group=0,  # Ctrl-C is for us alone
         )
+        self.stop = weakref.finalize(self, _end, self._process)
+        """Ends the process, as letting go of this object does."""
         self._ask(load)
 
     def encode(self, texts: Sequence[str]) -> list[Vector]:
@@ -49,10 +52,6 @@ class ModelProcess:
             return self._ask(list(texts))
         finally:
             limit.cancel()
-
-    def stop(self) -> None:
-        with contextlib.suppress(BrokenPipeError), self._process:  # which closes it, and waits
-            self._process.kill()
 
     def _ask(self, request: Load | list[str]) -> list[Vector]:
         assert self._process.stdin and self._process.stdout
@@ -68,6 +67,11 @@ class ModelProcess:
             raise ModelProcessError(reply)
         vectors: list[Vector] = reply
         return vectors
+
+
+def _end(process: subprocess.Popen[bytes]) -> None:
+    with contextlib.suppress(BrokenPipeError), process:  # which closes it, and waits
+        process.kill()
 
 
 def _serve() -> None:

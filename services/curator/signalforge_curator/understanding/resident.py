@@ -21,7 +21,6 @@ class ResidentEncoder:
         self._load = load
         self._lock = threading.Lock()
         self._process: ModelProcess | None = None
-        self._stop: weakref.finalize[[], ResidentEncoder] | None = None
         self._used_at = time.monotonic()
         with _listing:
             _residents.add(self)
@@ -45,7 +44,6 @@ class ResidentEncoder:
     def _encode(self, texts: Sequence[str]) -> list[Vector]:
         if not self._process:
             self._process = ModelProcess(self._load)
-            self._stop = weakref.finalize(self, self._process.stop)
         try:
             return self._process.encode(texts)
         except ModelProcessError:
@@ -55,9 +53,9 @@ class ResidentEncoder:
             self._used_at = time.monotonic()
 
     def _unload(self) -> None:
-        if self._stop:
-            self._stop()
-        self._process = self._stop = None
+        if self._process:
+            self._process.stop()
+        self._process = None
 
 
 _residents: weakref.WeakSet[ResidentEncoder] = weakref.WeakSet()
