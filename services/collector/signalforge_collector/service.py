@@ -50,8 +50,9 @@ class Collector:
     async def tick(self) -> None:
         if self._visits:
             await watchlist.extend_leases(self._service.pool, self._visits, watchlist.LEASE)
-        settings = self._service.config.current()
         async with transaction(self._service.pool) as connection:
+            # Read only now: while we waited to connect, a command may have followed newer settings.
+            settings = self._service.config.current()
             if settings is not self._followed:
                 await watchlist.follow(connection, settings)
             if self._service.scheduled:
