@@ -51,7 +51,8 @@ class Collector:
         if self._visits:
             await watchlist.extend_leases(self._service.pool, self._visits, watchlist.LEASE)
         async with transaction(self._service.pool) as connection:
-            # Read only now: while we waited to connect, a command may have followed newer settings.
+            # Settings read before the lock could be older than those that its holder has followed.
+            await watchlist.lock(connection)
             settings = self._service.config.current()
             if settings is not self._followed:
                 await watchlist.follow(connection, settings)

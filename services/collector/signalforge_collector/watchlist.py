@@ -27,10 +27,15 @@ class Claim:
     paused_for: datetime.timedelta
 
 
+async def lock(transaction: Connection) -> None:
+    """Wait until nobody else is changing the rows, and keep them from it until the commit."""
+    await transaction.execute("SELECT pg_advisory_xact_lock(hashtext('signalforge.watchlist'))")
+
+
 async def follow(transaction: Connection, settings: Settings) -> None:
     """Make the rows match the configuration. A source that leaves keeps its cursor."""
     sources = list(settings.watchlist.values())
-    await transaction.execute("SELECT pg_advisory_xact_lock(hashtext('signalforge.watchlist'))")
+    await lock(transaction)
     await transaction.execute(
         """
         WITH listed AS (
