@@ -3,7 +3,7 @@
     python -m signalforge_lab.training.reads CORPORA LABELS WORKSHOP
 
 A week has only a few dozen picks. So a first model learns from thousands of rated headlines, and
-the picks then weigh and correct it. Both are linear, and ship as one.
+the picks then weigh it against an item's form. Both are linear, and ship as one.
 """
 
 import sys
@@ -14,13 +14,15 @@ import numpy as np
 from sklearn.linear_model import LogisticRegression, Ridge
 
 from signalforge_curator import learned
-from signalforge_curator.learned import weights
 from signalforge_curator.learned.network import Matrix
-from signalforge_curator.learned.weights import EmbedderName, ReadWeights
+from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.matching.index import Index
-from signalforge_curator.selecting import reads
-from signalforge_curator.understanding import passages, profiles
+from signalforge_curator.selecting import good_reads
+from signalforge_curator.selecting.good_reads import ReadWeights
+from signalforge_curator.understanding import appraisers, passages, profiles
 from signalforge_curator.understanding.embedders import Embedder
+from signalforge_curator.understanding.models import Models, shipped_bridge
+from signalforge_curator.understanding.profiles import Profile
 from signalforge_lab.benchmarks.taste import picks
 from signalforge_lab.corpus import Corpus
 from signalforge_lab.training.syllabus import HELD_OUT
@@ -32,53 +34,59 @@ _WORTH_OF_RATINGS = np.array([0, 0.6, 2, 4])
 _PENALTY_ON_RATINGS = 1.5
 
 
-def fit_ratings(embeddings: Matrix, ratings: Sequence[Sequence[int]]) -> Matrix:
-    """A column for each newsletter: the direction of the embeddings in which its ratings rise."""
-    model = Ridge(_PENALTY_ON_RATINGS).fit(embeddings, _WORTH_OF_RATINGS[np.array(ratings)])
+def fit_ratings(
+    items: Sequence[Item], profiles: Sequence[Profile], ratings: Sequence[Sequence[int]]
+) -> Matrix:
+    """A column for each newsletter: the direction of the content in which its ratings rise."""
+    worth = _WORTH_OF_RATINGS[np.array(ratings)]
+    model = Ridge(_PENALTY_ON_RATINGS).fit(good_reads.content(items, profiles), worth)
     return np.asarray(model.coef_.T)
 
 
 def fit(
-    embeddings: Matrix,
-    singled_out: Matrix,
-    picked: Sequence[bool],
-    directions: Matrix,
-    embedder: EmbedderName,
+    inputs: Matrix, picked: Sequence[bool], directions: Matrix, embedder: EmbedderName
 ) -> ReadWeights:
-    inputs = np.column_stack([singled_out, embeddings @ directions, embeddings])
+    """A row of `inputs` has an item's place along the directions, and then its form."""
     found = LogisticRegression(max_iter=500).fit(inputs, picked).coef_[0]
-    (of_singling,), of_directions, correction = np.split(found, [1, 1 + directions.shape[1]])
-    return ReadWeights(
-        embedder=embedder,
-        meaning=(directions @ of_directions + correction).round(4).tolist(),
-        singled_out=round(of_singling, 4),
-        usual=round(inputs.mean(axis=0) @ found, 4),
+    of_directions, by_form = np.split(found, [directions.shape[1]])
+    return ReadWeights(embedder, directions @ of_directions, by_form, inputs.mean(axis=0) @ found)
+
+
+def save(weights: ReadWeights, file: Path) -> None:
+    np.savez_compressed(
+        file,
+        embedder=weights.embedder.model_dump_json(),
+        by_content=weights.by_content.astype(np.float16),
+        by_form=weights.by_form,
+        usual=weights.usual,
     )
 
 
 def main(corpora: Path, labels: Path, folder: Path) -> None:
     embedder, workshop = Embedder(CuratorSettings().embedding_model), Workshop(folder)
+    models = Models(appraisers.shipped(), shipped_bridge(), embedder)
 
-    def embedded(items: Sequence[Item]) -> Matrix:
-        texts = [*map(passages.to_embed, items)]
-        return np.array(workshop.run(embedder.name, embedder.embed, texts))
+    def profiled(items: Sequence[Item]) -> list[Profile]:
+        tuned = models.appraisers.tuned
+        embeddings = workshop.run(embedder.name, embedder.embed, [*map(passages.to_embed, items)])
+        logits = workshop.run(tuned.name, tuned.logits, [*map(passages.to_appraise, items)])
+        return [*map(models.completed, map(profiles.of, items), embeddings, logits)]
 
     weeks = [file for file in sorted(corpora.glob("weeks/**/*.jsonl")) if file.stem not in HELD_OUT]
     rated, ratings = zip(*(each for week in weeks for each in _rated(week, labels)), strict=True)
-    directions = fit_ratings(embedded(rated), ratings)
+    directions = fit_ratings(rated, profiled(rated), ratings)
 
-    items: list[Item] = []
-    singled_out: list[float] = []
+    inputs: list[Matrix] = []
     picked: list[bool] = []
     for week in (each for each in weeks if each.with_suffix(".picks.json").exists()):
-        own = _items(week)
+        items = _items(week)
+        own = profiled(items)
+        along = np.asarray(good_reads.content(items, own) @ directions)
+        inputs.append(np.hstack([along, good_reads.form(items, own, Index(own))]))
         chosen = {item_id for ids in picks(week.parent, week.stem).values() for item_id in ids}
-        index = Index([*map(profiles.of, own)])
-        items += own
-        singled_out += reads.singled_out(own, index.profiles, index).tolist()
-        picked += [item.id in chosen for item in own]
-    made = fit(embedded(items), np.array(singled_out), picked, directions, embedder.identity)
-    (learned.FOLDER / weights.READS_FILE).write_text(made.model_dump_json() + "\n")
+        picked += [item.id in chosen for item in items]
+    made = fit(np.vstack(inputs), picked, directions, embedder.identity)
+    save(made, learned.FOLDER / good_reads.FILE)
 
 
 def _items(week: Path) -> list[Item]:

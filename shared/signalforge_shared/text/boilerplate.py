@@ -12,6 +12,7 @@ _LONGEST_FOOTER_OPENING = 25  # "The post ", in any language
 _LONGEST_FOOTER_ENDING = 90  # " appeared first on", and the site's name
 
 _OF_A_FORUM = re.compile(r"^(?:Show|Ask|Tell|Launch) HN|Comments URL: |submitted by\s+/u/")
+_POINTS = re.compile(r"Points: (\d{1,6})\b")
 
 # Each pattern has words that it cannot match without, which spare most texts the search.
 _WRAPPINGS = [
@@ -87,6 +88,15 @@ _NOT_NEWS = re.compile(
 def is_from_a_forum(wording: str) -> bool:
     """Whether it has the marks that the feeds of Hacker News and Reddit put on a posted link."""
     return bool(_OF_A_FORUM.search(wording))
+
+
+def points_in(wording: str) -> int | None:
+    """The votes that a feed of Hacker News gives for a link."""
+    return (
+        int(found[1])
+        if "Comments URL: " in wording and (found := _POINTS.search(wording))
+        else None
+    )
 
 
 def around(text: str, title: str = "") -> list[Span]:

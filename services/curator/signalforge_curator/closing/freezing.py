@@ -9,7 +9,15 @@ from signalforge_curator.closing import audiences, shortfalls, trend_keeping
 from signalforge_curator.learned import weights
 from signalforge_curator.look_back import LookBack
 from signalforge_curator.profile_cache import ProfileCache
-from signalforge_curator.selecting import developments, listing, reads, selection, sources, trends
+from signalforge_curator.selecting import (
+    developments,
+    good_reads,
+    listing,
+    reads,
+    selection,
+    sources,
+    trends,
+)
 from signalforge_curator.selecting.developments import History
 from signalforge_curator.selecting.grading import Graded
 from signalforge_curator.selecting.ranking import Ranked
@@ -51,7 +59,7 @@ async def freeze(connection: Connection, look_back: LookBack, cache: ProfileCach
     facts = await items.load_facts(
         connection, edition.lineage, ((i.id, i.version) for i in attached)
     )
-    for_reads = weights.shipped_reads()
+    for_reads = good_reads.shipped()
     to_read = await asyncio.to_thread(
         reads.choose,
         *(arrivals, selected.ranked, look_back.known, audience),

@@ -14,7 +14,6 @@ from signalforge_shared.domain.ledger import ChangeType
 from signalforge_shared.errors import BadInputError
 
 FILE = "networks.json"
-READS_FILE = "reads.json"
 
 _SAME_MODEL = 0.95  # differently quantised copies of one model agree to about 0.99
 
@@ -63,26 +62,6 @@ class Weights(BaseModel):
     """The chance that a development is worth a line."""
     major: Network
     """The chance that it would lead the brief."""
-
-
-class ReadWeights(BaseModel):
-    """For whether a newsletter for technical readers would link to an item."""
-
-    embedder: EmbedderName
-    meaning: list[float]
-    singled_out: float
-    usual: float
-
-    def lift(self, embedding: NDArray[np.float32] | None, singled_out: float) -> float:
-        """In log odds, over the usual item."""
-        if embedding is None:
-            return 0
-        return float(embedding @ self.meaning) + self.singled_out * singled_out - self.usual
-
-
-@cache
-def shipped_reads() -> ReadWeights:
-    return ReadWeights.model_validate_json((learned.FOLDER / READS_FILE).read_bytes())
 
 
 @cache

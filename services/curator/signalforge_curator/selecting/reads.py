@@ -4,26 +4,22 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-import numpy as np
-
-from signalforge_curator.learned.network import Matrix
-from signalforge_curator.learned.weights import ReadWeights
-from signalforge_curator.matching.index import Index
 from signalforge_curator.matching.known import Known
-from signalforge_curator.selecting import appeal, taste
+from signalforge_curator.selecting import appeal
 from signalforge_curator.selecting.audience import Audience
+from signalforge_curator.selecting.good_reads import ReadWeights
 from signalforge_curator.selecting.ranking import Ranked
 from signalforge_curator.understanding import appraisal, passages
 from signalforge_curator.understanding.appraisal import Kind
-from signalforge_curator.understanding.profiles import Profile
 from signalforge_shared.domain.items import Item
 from signalforge_shared.domain.materials import Read
-from signalforge_shared.text import boilerplate, words
+from signalforge_shared.text import words
 from signalforge_shared.untrusted import Untrusted
 
 _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
+_NEWS = (Kind.REPORT, Kind.TRIVIA)
 _SHARE_OF_INTERESTS = 0.4  # a subject's daily chatter should not drown the rarer good piece
-_SHARE_OF_LIKING = 0.4  # among reads, a few likes say less than the learned idea of a good one
+_SHARE_OF_LIKING = 0.25  # among reads, a few likes say less than the learned idea of a good one
 _LEAST = 0.5
 _LEAST_UNASKED = 1.5  # for a piece that nothing of the user's own speaks for
 _FROM_ONE_PUBLISHER = 3
@@ -61,11 +57,11 @@ def choose(
         and _may_be_read(each, known, is_told=each.story_id in told)
     ]
     profiles = [known.profile(each.item.id) for each in open_to_us]
-    singling = singled_out([each.item for each in open_to_us], profiles, known.index)
+    items = [each.item for each in open_to_us]
+    lifts = weights.lifts(items, profiles, known.index) if weights else [0] * len(items)
     scored = []
-    for arrival, profile, singled in zip(open_to_us, profiles, singling, strict=True):
+    for arrival, profile, usual in zip(open_to_us, profiles, lifts, strict=True):
         own = appeal.of([arrival.item], audience)
-        usual = weights.lift(profile.embedding, singled) if weights else 0
         # The news of a subject has had its chance among the stories.
         share = _SHARE_OF_INTERESTS * (1 - appraisal.chance(profile.appraisal, "event"))
         score = usual + own.total - (1 - share) * (max(own.interests, 0) + own.followed)
@@ -76,12 +72,6 @@ def choose(
     scored.sort(key=lambda pair: (-pair[0], pair[1].item.title.raw))
     best = _varied([arrival for _, arrival in scored])[: audience.brief.reads]
     return missed + [as_read(each.item) for each in best]
-
-
-def singled_out(items: Sequence[Item], profiles: Sequence[Profile], index: Index) -> Matrix:
-    """From 0 to 1: someone posted it to a forum, or it is from a site that seldom publishes."""
-    posted = [bool(i.discussions) or boilerplate.is_from_a_forum(i.wording.raw) for i in items]
-    return np.maximum(posted, taste.rarity_of_publishers(index, profiles))
 
 
 def as_read(item: Item) -> Read:
@@ -95,14 +85,14 @@ def as_read(item: Item) -> Read:
 
 
 def _may_be_read(arrival: Arrival, known: Known, *, is_told: bool) -> bool:
-    """Of a story that a brief tells, an essay may be a read, but never one more report."""
+    """Of a story that a brief tells, an essay or a guide may be a read, but never one more report."""
     item = arrival.item
     if arrival.missed or item.series or not item.url or item.id not in known.row_of:
         return False
     if len(words.terms(passages.headline(item))) < _FEWEST_TERMS:
         return False
     kind = appraisal.kind_of(known.profile(item.id).appraisal)
-    return kind == Kind.COMMENT if is_told else kind not in _NOTHING_TO_READ
+    return kind not in _NOTHING_TO_READ and not (is_told and kind in _NEWS)
 
 
 def _varied(best_first: Sequence[Arrival]) -> list[Arrival]:
