@@ -91,6 +91,17 @@ async def test_a_must_know_story_goes_first_wherever_it_was_put(outline):
     assert [story.story_id for story in desk.accepted.stories] == ["s0", "s1"]
 
 
+async def test_with_no_must_know_story_the_first_becomes_one(outline):
+    written, desk = brief(outline), Desk(outline)
+    await desk.submit_brief(
+        forms.Brief(
+            stories=written.stories[1:],
+            lead=[written.stories[1].headline.model_dump() | {"story": "s1"}],
+        )
+    )
+    assert [story.must_know for story in desk.accepted.stories] == [True]
+
+
 async def test_an_editor_is_reminded_once_of_a_story_that_the_reader_asked_for():
     outline = Outline(evidence_of([FERRY], [FARES], asked_for=True))
     outline.whole(2)

@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from signalforge_shared.domain.briefs import PlacedFact
 from signalforge_shared.domain.facts import Fact
-from signalforge_shared.text import quantities
+from signalforge_shared.text import names, quantities
 from signalforge_shared.text.words import HAN
 
 GAP = "[?]"
@@ -15,6 +15,7 @@ GAP = "[?]"
 _PLACEHOLDER = re.compile(r"\{\{([\w.:-]{1,64})\}\}", re.ASCII)
 _HAN = re.compile(f"[{HAN}]")
 _NUMBER_WORD = re.compile("[A-Z][a-z]+(?:-[a-z]+)?")
+_CAPITALISED_SCALE = re.compile(r"(?<=\d )(?:[MB]illion|Trillion|Percent)\b")
 _ENGLISH_WORD = re.compile(r"(?<![\dA-Za-z])[A-Za-z][a-z]{2,}")
 
 _ENGLISH_SCALES = ((10**12, " trillion"), (10**9, " billion"), (10**6, " million"))
@@ -61,6 +62,8 @@ def fill(template: str, facts: Mapping[str, Fact]) -> Filled:
     for fact_id, after in zip(rest[::2], rest[1::2], strict=True):
         fact = facts.get(fact_id)
         number = _in_case(_shown(fact, in_chinese), text, after) if fact else GAP
+        if not names.is_title_case(template):  # as the source's "$7.8 Billion" may be
+            number = _CAPITALISED_SCALE.sub(lambda word: word[0].lower(), number)
         end = len(text) + len(number)
         placed.append(PlacedFact(fact_id=fact_id, start=len(text), end=end, fact=fact))
         text += number + after

@@ -40,7 +40,7 @@ def find(text: str) -> list[Span]:
     In a Title Case Line capitals say little, so each word that could be a name comes alone.
     """
     found: list[Span] = []
-    headlines = [line.span() for line in re.finditer(".+", text) if _is_title_case(line.group())]
+    headlines = [line.span() for line in re.finditer(".+", text) if is_title_case(line.group())]
     for word in _latin(text):
         start, end = word.start, word.end
         if any(first <= start < last for first, last in headlines):
@@ -83,7 +83,7 @@ def is_capitalised_amid_prose(text: str, start: int) -> bool:
     """Whether the word here has a capital that only a name would give it: "a merger with Three"."""
     line = text[text.rfind("\n", 0, start) + 1 :].partition("\n")[0]
     follows_prose = _PROSE_BEFORE.search(text, max(0, start - 30), start)
-    return text[start].isupper() and bool(follows_prose) and not _is_title_case(line)
+    return text[start].isupper() and bool(follows_prose) and not is_title_case(line)
 
 
 def _latin(text: str) -> Iterator[Span]:
@@ -106,7 +106,7 @@ def _chinese(text: str) -> Iterator[Span]:
         yield Span(*match.span(group), match[group])
 
 
-def _is_title_case(line: str) -> bool:
+def is_title_case(line: str) -> bool:
     long_words = re.findall(r"\b[A-Za-z]{4,}", line[:300])
     capitals = sum(not word.islower() for word in long_words)
     return len(long_words) >= 4 and capitals >= 0.85 * len(long_words) and "，" not in line

@@ -165,6 +165,15 @@ def test_a_number_that_opened_its_source_loses_its_capital_in_mid_sentence():
     )
 
 
+def test_a_scale_keeps_its_capital_only_in_a_title():
+    item = make_item("Orbix Buys Kestrel Ferries for $7.8 Billion")
+    evidence = evidence_of([item])
+    price = placeholders.of(evidence.facts_of(item)[0].id)
+    assert placeholders.fill(f"It paid {price}.", evidence.facts).text == "It paid $7.8 billion."
+    title = f"Orbix Buys Kestrel Ferries for {price}"
+    assert placeholders.fill(title, evidence.facts).text == item.title.raw
+
+
 def test_a_missing_fact_is_a_visible_gap():
     assert placeholders.fill("It cost {{fgone}}.", {}).text == "It cost [?]."
 

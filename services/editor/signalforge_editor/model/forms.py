@@ -85,6 +85,8 @@ class Reader:
             for each in brief.lead
         )
         in_order = sorted(brief.stories, key=lambda story: not story.must_know)
+        # A quiet day has nothing that must be known, but every brief needs a story on top.
+        in_order[:1] = [story.model_copy(update={"must_know": True}) for story in in_order[:1]]
         return Draft(lead=tuple(lead), stories=tuple(map(self._story, in_order)))
 
     def revised(self, part: Part, change: Change) -> Part:

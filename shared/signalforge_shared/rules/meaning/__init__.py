@@ -48,4 +48,4 @@ def is_verbatim(sentence: str, passages: Sequence[str]) -> bool:
 
 
 def _bare(text: str) -> list[str]:
-    return quotes.without_stray_spaces(text).rstrip(".。 ").split()
+    return quotes.without_stray_spaces(text).rstrip(".。 ").lower().split()

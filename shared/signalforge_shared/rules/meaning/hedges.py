@@ -7,7 +7,9 @@ from signalforge_shared.rules.meaning import speech
 from signalforge_shared.rules.meaning.comparison import (
     Comparison,
     Problem,
+    clause_around,
     clauses,
+    governed,
     only_under,
     word_class,
 )
@@ -67,7 +69,7 @@ _IRREGULAR_PASTS = dict(
     )
 )
 _PAST = re.compile(
-    r"\b(?:was|were|(?<!be )(?<!a )(?<!an )(?<!the )(?<!-)"
+    r"\b(?:was|were|(?<!be )(?<!being )(?<!a )(?<!an )(?<!the )(?<!-)"
     rf"(?:[a-z]{{3,}}ed|{'|'.join(_IRREGULAR_PASTS)}))\b(?!['’]t)"
 )
 
@@ -102,6 +104,9 @@ _ATTRIBUTES = word_class(
 )
 _DENIAL = word_class(r"den(?:y|ies|ied)|(?:dismiss|reject)(?:es|s|ed)", "否認|駁斥")
 
+_WHEN = word_class("when(?:ever)?")
+_A_GROUP = re.compile(r"\b[a-z]{3,}s $")
+
 _DOUBTS = (_POSSIBLE, _ALLEGED, _LEAVES_OPEN)
 
 
@@ -129,7 +134,7 @@ def _dropped(compared: Comparison) -> Iterator[re.Match[str]]:
         yield from _restated(doubts, compared, 1)
     if not is_open(sentence) and _is_past(sentence):
         plans = (mark for mark in _INTENDED.finditer(compared.passage) if not _describes(mark))
-        yield from _restated(plans, compared, _RESTATED)
+        yield from _restated((p for p in plans if _is_told_of(p, compared)), compared, _RESTATED)
     # To say outright that a thing is done is the boldest step, so less is needed to show it.
     for clause in clauses(sentence):
         if _is_done(clause):
@@ -143,7 +148,9 @@ def _undone(compared: Comparison) -> Iterator[re.Match[str]]:
     if compared.is_translated or any(len(words.terms(each) & compared.terms) > 1 for each in done):
         return
     # A title may well look ahead from a thing that the quote says is done.
-    for text in (compared.passage,) if _is_done(compared.passage) else (compared.passage, title):
+    for text in (
+        (compared.passage,) if _DONE.search(compared.passage) else (compared.passage, title)
+    ):
         marks = (mark for kind in (_POSSIBLE, _INTENDED) for mark in kind.finditer(text))
         yield from _restated((mark for mark in marks if not _describes(mark)), compared, 1)
     yield from _restated(_HEADLINE_FUTURE.finditer(title), compared, 1)
@@ -153,8 +160,7 @@ def _restated(
     marks: Iterable[re.Match[str]], compared: Comparison, fewest: int
 ) -> Iterator[re.Match[str]]:
     """A sentence may leave a hedge out together with what it hedges."""
-    verbs = (_IRREGULAR_PASTS.get(word, "") for word in compared.sentence.split())
-    said = compared.terms | words.terms(" ".join(verbs))
+    said = _said(compared)
     for mark in marks:
         hedged = only_under(mark, _REACH)
         is_restated = hedged and len(hedged & said) >= min(len(hedged), fewest)
@@ -162,11 +168,33 @@ def _restated(
             yield mark
 
 
+def _is_told_of(plan: re.Match[str], compared: Comparison) -> bool:
+    """Whether the sentence has the plan's verb, or calls what it is about done.
+
+    A sentence about the past may well name the things that a plan is about.
+    """
+    has_its_verb = words.terms(governed(plan, 1)) & _said(compared)
+    done = " ".join(clause for clause in clauses(compared.sentence) if _DONE.search(clause))
+    return compared.is_translated or bool(
+        has_its_verb or words.terms(done) & only_under(plan, _REACH)
+    )
+
+
+def _said(compared: Comparison) -> frozenset[str]:
+    verbs = (_IRREGULAR_PASTS.get(word, "") for word in compared.sentence.split())
+    return compared.terms | words.terms(" ".join(verbs))
+
+
 def _describes(mark: re.Match[str]) -> bool:
     """ "A flaw that could let attackers in" says what the flaw is like, and doubts nothing."""
     is_relative = mark.string.endswith(("that ", "which "), 0, mark.start())
     is_unreal = mark.string.startswith(" have", mark.end())
-    return mark.group() in ("could", "will") and is_relative and not is_unreal
+    if mark.group() in ("could", "will"):
+        return is_relative and not is_unreal
+    before = clause_around(mark.string, *mark.span())[0]
+    # "When users would visit" is a habit, and "inspectors seeking access" says who they are.
+    is_a_habit = mark.group() == "would" and _WHEN.search(before)
+    return bool(is_a_habit or (mark.group().split()[0].endswith("ing") and _A_GROUP.search(before)))
 
 
 def _is_done(clause: str) -> bool:

@@ -24,14 +24,15 @@ _DENIES = (
 # Alone, 不 and 無 are mostly parts of idioms.
 _DENIES_IN_CHINESE = "不[會再能是予受需含願得必用]|未(?![來成滿])|沒有|無法|並[不非無]|否認|拒絕"
 NEGATION = word_class(_DENIES, _DENIES_IN_CHINESE)
-# Any of these can carry a negation in other words, as "unhurt" and "lacks" do.
+# Any of these can carry a negation in other words, as "unhurt", "lacks" and "despite" do.
 _NEGATIVE = word_class(
     rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble|illegal\w*"
     r"|\w+less|free|dis(?:put|miss|agree|abl|allow|continu)\w+|instead|rather than|short of|against"
     r"|(?:lack|ban|bar|block|stop|halt|prevent|avoid|reject|refus|fail|exclud|miss|scrap|cancel"
     r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit"
     r"|leav|quit|exit|shut|clos|ceas|retir|abandon)(?:e?s?|\w?ed|\w?ing|ure|al)"
-    r"|lost|absen\w+|zero(?!.day)|few|little|only|limited|intact|false\w*|wrong\w*",
+    r"|lost|absen\w+|zero(?!.day)|few|little|only|limited|intact|false\w*|wrong\w*|negative"
+    r"|despite|(?:al)?though|even",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
 _UNTIL = word_class("until|before|unless", "[才前]")
@@ -69,7 +70,9 @@ def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     is_in_a_name = names.is_capitalised_amid_prose(compared.passage, negation.start())
     if is_in_a_name or _only_delays(compared.passage, compared.sentence):
         return False
-    restated = only_under(negation, _REACH) & compared.terms
+    # "Tax charges" does not restate "failed to pay tax", since it lacks the verb.
+    reach = 1 if negation.group().endswith(" to") else _REACH
+    restated = only_under(negation, reach) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))
     return bool(restated - words.terms(" ".join(affirming)))
 

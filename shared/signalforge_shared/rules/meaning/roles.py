@@ -15,7 +15,7 @@ _VERB = re.compile(
 )
 # "Orbix said X" is fair for "X, Orbix said" and for "X, according to Orbix".
 _SAYS = re.compile(
-    r"(?: has| have)? (?:sa(?:ys|id)|(?:report|confirm|warn|claim)(?:s|ed)|announce[sd])\b"
+    r"(?: has| have)? (?:sa(?:ys|id)|(?:report|confirm|warn|claim)(?:s|ed)|announce[sd]|\w+ that)\b"
 )
 _ATTRIBUTED = re.compile(r"(?:according to|sa(?:ys|id))(?: \S+){0,3} $")
 _REST_OF_A_NAME = re.compile(r"^(?: [A-Z\d]\w*)*(?:, [^,]{1,80},)?")

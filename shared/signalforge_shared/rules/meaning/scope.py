@@ -2,7 +2,14 @@
 
 from collections.abc import Iterator
 
-from signalforge_shared.rules.meaning.comparison import Comparison, Problem, only_under, word_class
+from signalforge_shared.rules.meaning.comparison import (
+    Comparison,
+    Problem,
+    governed,
+    only_under,
+    word_class,
+)
+from signalforge_shared.text import words
 
 _REACH = 2  # content words
 
@@ -64,5 +71,6 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         if wide and part and not _ANY.search(compared.source):
             yield "widened_scope", f'The quote says "{part.group()}", and not "{wide.group()}".'
         for part in _PART.finditer(compared.passage):
-            if (limited := only_under(part, _REACH)) and limited <= compared.terms:
+            limited = only_under(part, _REACH)
+            if limited and limited | words.terms(governed(part, 1)) <= compared.terms:
                 yield "widened_scope", f'The quote says this only of "{part.group()}". Keep that.'

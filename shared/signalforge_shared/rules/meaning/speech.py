@@ -48,6 +48,14 @@ _OFFICES = word_class(
 )
 
 
+# Whatever is announced or found out, one of these can be said to have said it.
+_BEHIND_ANY_NEWS = word_class(
+    r"(?:official|researcher|scientist|source|report|document|developer|maker|user|customer)s"
+    r"|authorities|companies"
+)
+_ANYONE_SPEAKING = re.compile(rf"\b(?:{_VERB}|saying|according)\b|[\"“]", re.IGNORECASE)
+
+
 def problems(compared: Comparison) -> Iterator[Problem]:
     yield from misquotations(compared.sentence, compared.source)
     if compared.is_translated:
@@ -89,13 +97,22 @@ def _has_words(source: str, quoted: str) -> bool:
 def _may_have_spoken(speaker: str, source: str) -> bool:
     if _OFFICES.fullmatch(speaker):
         return bool(_OFFICES.search(source))
-    if speaker.islower() or _DESCRIBED_SPEAKER.search(source):  # Orbix may be "the chipmaker"
+    if speaker.islower():
+        return _may_be_described_so(speaker, source)
+    if _DESCRIBED_SPEAKER.search(source):  # Orbix may be "the chipmaker"
         return True
     mentions = list(re.finditer(rf"(?<![A-Za-z]){re.escape(speaker)}(?![a-z])", source))
     if not mentions or words.is_ordinary(speaker):
         return True  # an unknown name is for the rule on names
     speaking = map(speaks, (*mentions, *_STAND_INS.finditer(source)))
     return _is_subject(speaker, source) or any(speaking)
+
+
+def _may_be_described_so(speaker: str, source: str) -> bool:
+    """ "Analysts" may be another word for whoever speaks in the source, unless nobody does."""
+    if not speaker.endswith("s") or _BEHIND_ANY_NEWS.fullmatch(speaker):
+        return True
+    return bool(words.terms(speaker) & words.terms(source) or _ANYONE_SPEAKING.search(source))
 
 
 def _is_subject(speaker: str, text: str) -> bool:
