@@ -13,7 +13,7 @@ bench-intake bench-replay bench-tokens: bench-%: setup
 
 # It waits for someone to answer each prompt in build/relay.
 bench-relay: setup
-	$(BENCHMARK).relay $(CORPORA)/weeks/tech-2023-10-09.jsonl build/relay
+	$(BENCHMARK).relay $(CORPORA)/weeks/tech-2023-12-04.jsonl build/relay
 
 faults: setup
 	$(BIN)/python -m signalforge_lab.faults $(FAULTS) $(SEED)

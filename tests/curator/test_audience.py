@@ -151,3 +151,11 @@ def test_a_title_that_says_nothing_is_no_read():
     arrivals = [reads.Arrival(item, None) for item in items]
     chosen = reads.choose(arrivals, [], known_of(items), audience, weights=None)
     assert [each.title.raw for each in chosen] == ["Rethinking queues"]
+
+
+@pytest.mark.parametrize(("kind", "is_read"), [(Kind.GUIDE, True), (Kind.REPORT, False)])
+def test_of_a_told_story_only_what_is_no_report_may_be_read(kind, is_read):
+    item = make_item("Rethinking queues")
+    audience = Audience(taste={item.id: 3}, told={"s": 1})
+    known = known_of([item], appraisals={item.id: appraised(kind)})
+    assert bool(reads.choose([reads.Arrival(item, "s")], [], known, audience, None)) == is_read

@@ -24,6 +24,7 @@ from signalforge_shared.domain.briefs import Brief
 
 DAYS = 3
 
+_DRAFTING = ("submit_brief", "revise_brief")
 _PATIENT = "timeout_seconds = 3600\n[curator]\ndeadline_minutes = 1440"
 
 
@@ -32,6 +33,8 @@ class Relay:
     folder: Path
     exchanged: list[list[str]] = field(default_factory=list)
     """The texts of each call and its answer."""
+    drafts: int = 0
+    """How often the editor has sent a draft, or a revision of one."""
 
     def __call__(self, request: Request) -> Answer:
         stem = self.folder / f"{len(self.exchanged) + 1:03}"
@@ -41,7 +44,9 @@ class Relay:
         stem.with_suffix(".question.txt").write_text(question, "utf-8")
         answered = stem.with_suffix(".answer.json")
         homes.wait_until(answered.exists)
-        answer = messages.reply(*json.loads(answered.read_text("utf-8")))
+        calls = json.loads(answered.read_text("utf-8"))
+        answer = messages.reply(*calls)
+        self.drafts += sum(tool in _DRAFTING for tool, _ in calls)
         self.exchanged.append(tokens.exchanged(request, answer))
         return answer
 
@@ -61,11 +66,12 @@ def main(week: Path, folder: Path) -> None:
         server.routes["*"] = relay
         home.configure(f'[[models]]\nmodel = "relay"\nbase_url = "{server.url}"\n{_PATIENT}')
         for day in days:
-            before = len(relay.exchanged)
+            before, relay.drafts = len(relay.exchanged), 0
             home.output("replay", home.write_lines("day.jsonl", day), "--lineage", "relayed")
             calls = relay.exchanged[before:]
             each = tokens.count([text for call in calls for text in call]) / len(day)
-            print(f"{len(day)} items, {len(calls)} calls, {each:.0f} tokens an item", flush=True)
+            print(f"{len(day)} items, {len(calls)} calls, {each:.0f} tokens an item")
+            print(f"The editor's draft was accepted at try {relay.drafts}", flush=True)
 
     home.configure()
     file = home.write_lines("days.jsonl", itertools.chain(*days))

@@ -101,13 +101,22 @@ def _rival(mine: Clause, theirs: list[Clause], fact: Fact, source: Reading) -> s
         # The numbers of a list or a range have their words in common.
         if len(between) < _SHORTEST_GAP or _SENTENCE_END.search(between):
             continue
-        its = _terms_beside(clause_around(source.wording, other.start, other.end))
+        clause = clause_around(source.wording, other.start, other.end)
+        # In "1 dead and 22 injured", the very next word settles which is which.
+        word = _next_word(mine)
+        if words.terms(word) and word != _next_word(clause) and word in map(_next_word, theirs):
+            continue
+        its = _terms_beside(clause)
         for_other, for_own = len(said & its - own), len(said & own - its)
         # One word in common with a long clause may be chance.
         is_telling = for_other > 1 or len(its - own) <= _SHORT_CLAUSE
         if is_telling and for_other > 2 * for_own:
             return other.text
     return None
+
+
+def _next_word(clause: Clause) -> str:
+    return clause[1].lower().strip().partition(" ")[0]
 
 
 def _is_like(unit: str, other: str) -> bool:

@@ -105,6 +105,7 @@ _ATTRIBUTES = word_class(
 _DENIAL = word_class(r"den(?:y|ies|ied)|(?:dismiss|reject)(?:es|s|ed)", "否認|駁斥")
 
 _WHEN = word_class("when(?:ever)?")
+_PURPOSE = re.compile(r"\bso (?:that )?\w+ $")
 _A_GROUP = re.compile(r"\b[a-z]{3,}s $")
 
 _DOUBTS = (_POSSIBLE, _ALLEGED, _LEAVES_OPEN)
@@ -189,9 +190,9 @@ def _describes(mark: re.Match[str]) -> bool:
     """ "A flaw that could let attackers in" says what the flaw is like, and doubts nothing."""
     is_relative = mark.string.endswith(("that ", "which "), 0, mark.start())
     is_unreal = mark.string.startswith(" have", mark.end())
-    if mark.group() in ("could", "will"):
-        return is_relative and not is_unreal
     before = clause_around(mark.string, *mark.span())[0]
+    if mark.group() in ("could", "will"):
+        return (is_relative or bool(_PURPOSE.search(before))) and not is_unreal
     # "When users would visit" is a habit, and "inspectors seeking access" says who they are.
     is_a_habit = mark.group() == "would" and _WHEN.search(before)
     return bool(is_a_habit or (mark.group().split()[0].endswith("ing") and _A_GROUP.search(before)))

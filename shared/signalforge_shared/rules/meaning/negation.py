@@ -17,7 +17,7 @@ from signalforge_shared.text import names, words
 _REACH = 2  # content words
 
 _DENIES = (
-    r"not(?! only| just| least| until)|\w+n['’]t(?! just| only)|no(?![.-]| (?:less|fewer|more) than)"
+    r"not(?! only| just| least| until)|\w+n['’]t(?! just| only)|no(?![.-]| (?:less|more|\w+er) than)"
     r"|never|none|neither|nor|without|cannot|unable|nothing|nobody|yet to"
     r"|(?:fail|refus|declin)(?:e|s|es|ed|ing)? to|den(?:y|ies|ied|ying)|rul(?:es?|ed|ing) out"
 )
@@ -35,6 +35,7 @@ _NEGATIVE = word_class(
     r"|despite|(?:al)?though|even",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
+_BEFORE_A_VERB = re.compile(r"(?: to|n['’]t)$")
 _UNTIL = word_class("until|before|unless", "[才前]")
 _YET = word_class("yet", "尚未|還[未沒]")
 
@@ -71,7 +72,7 @@ def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     if is_in_a_name or _only_delays(compared.passage, compared.sentence):
         return False
     # "Tax charges" does not restate "failed to pay tax", since it lacks the verb.
-    reach = 1 if negation.group().endswith(" to") else _REACH
+    reach = 1 if _BEFORE_A_VERB.search(negation.group()) else _REACH
     restated = only_under(negation, reach) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))
     return bool(restated - words.terms(" ".join(affirming)))

@@ -127,4 +127,5 @@ def speaks(mention: re.Match[str]) -> bool:
     before = re.split(r"[\n;]|[a-z]\.\s", text[: mention.start()])[-1].split()[-_NEAR_BEFORE:]
     after = re.split(r"[\n;]|(?<=[a-z])\.\s", text[mention.end() :], maxsplit=1)[0]
     near = " ".join([*before, *after.split()[:_NEAR_AFTER]])
-    return after.startswith(":") or bool(REPORTING.search(near))
+    closes_a_title = text.endswith(": ", 0, mention.start()) and not after.strip()
+    return after.startswith(":") or closes_a_title or bool(REPORTING.search(near))
