@@ -58,8 +58,12 @@ class Reading:
     def spells(self, phrase: str) -> bool:
         """Whether these very words are there, whatever their case, spaces and hyphens."""
         pattern = r"[\s-]?".join(map(re.escape, re.split(r"[\s-]", phrase)))
-        whole = rf"(?<!{ALNUM}){pattern}(?!{ALNUM}|[.,]\d)"
-        return bool(re.search(whole, self.wording, re.IGNORECASE))
+        # The edges are looked at apart: their class of characters takes milliseconds to compile.
+        for found in re.finditer(rf"(?=({pattern})(?![.,]\d))", self.wording, re.IGNORECASE):
+            start, end = found.span(1)
+            if not _WORD.search(self.wording[start - 1 : start] + self.wording[end : end + 1]):
+                return True
+        return False
 
     def names(self, name: str) -> bool:
         """Whether a name is there in any of its forms, or is the publisher's."""
