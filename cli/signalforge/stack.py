@@ -22,7 +22,7 @@ T = TypeVar("T")
 
 PIPELINE: tuple[ServiceName, ...] = ("collector", "curator", "editor", "validator")
 
-_POLL_SECONDS, _SLOW_POLL_SECONDS, _LONG_WAIT_SECONDS = 0.05, 0.25, 3
+_POLL_SECONDS, _SLOW_POLL_SECONDS, _LONG_WAIT_SECONDS = 0.05, 0.25, 10
 _OUTAGE_SECONDS = 120
 
 

@@ -91,6 +91,5 @@ class Account:
         )
 
     async def _day(self) -> datetime.date:
-        return (
-            (await lineages.now(self.database, self.lineage)).astimezone(self.settings.zone).date()
-        )
+        now = await lineages.now(self.database, self.lineage, self.edition_id)
+        return now.astimezone(self.settings.zone).date()

@@ -1,8 +1,11 @@
 """What reaches the brief, and what stays out of it."""
 
+import json
+
 import pytest
 
-from signalforge import demo
+from signalforge import demo, replaying
+from signalforge_collector import replay_file
 from signalforge_editor.local import drafting
 from signalforge_lab.stand_ins import news
 from signalforge_shared.domain.ledger import ChangeType
@@ -408,3 +411,26 @@ async def test_on_a_short_watchlist_a_lone_next_step_is_told_and_a_retelling_is_
         ]
     )
     assert titles(later) == ["Tornby wildfire spreads, 9,000 evacuated"]
+
+
+async def test_a_replay_that_stops_with_the_next_date_stored_resumes_with_it(services):
+    lines = [*quake(1), *filler_stories(2, 3), *filler_stories(3, 5)[3:]]
+    file = services.backend.folder / "replay.jsonl"
+    file.write_text("".join(json.dumps(each) + "\n" for each in lines))
+
+    def stop(brief):
+        raise InterruptedError
+
+    with pytest.raises(InterruptedError):
+        await replaying.replay(services.stack, replay_file.read(file), "test", published=stop)
+    ahead = await services.admin.fetch("SELECT state, close_requested_at FROM editions ORDER BY id")
+    assert [row["state"] for row in ahead] == ["published", "open"]
+    assert ahead[1]["close_requested_at"] is None
+
+    rest = await services.replay(lines)
+    assert [(brief.date.day, brief.counts.items) for brief in rest] == [(2, 3), (3, 2)]
+
+
+async def test_each_brief_of_a_replay_is_published_on_its_own_date(services):
+    briefs = await services.replay([*quake(1), *filler_stories(2, 3), *filler_stories(9, 5)[3:]])
+    assert [brief.published_at.day for brief in briefs] == [1, 2, 9]

@@ -4,6 +4,7 @@ python -m signalforge_lab.benchmarks.replay CORPORA
 """
 
 import functools
+import statistics
 import sys
 from pathlib import Path
 
@@ -19,15 +20,20 @@ from signalforge_shared.config.curator import CuratorSettings
 _DAYS, _ITEMS_A_DAY, _DAYS_A_STEP = 90, 100, 15
 _ITEMS_OF_A_BUSY_DAY = 400
 _FLOOD = 3000
+_RUNS = 3
 
 
 def beside_the_models(home: TrialHome, file: Path) -> None:
     items = [item for day in Corpus.read(file).editions() for item in day]
     to_embed, to_appraise = ([*map(f, items)] for f in (passages.to_embed, passages.to_appraise))
     embedder, appraiser = Embedder(CuratorSettings().embedding_model), appraisers.shipped().tuned
-    alone = homes.seconds(lambda: (embedder.embed(to_embed), appraiser.logits(to_appraise)))
-    whole = homes.seconds(lambda: home.output("replay", file, "--lineage", "week"))
-    print(f"{len(items)} items: the models {alone:.0f} s, replay {whole:.0f} s", flush=True)
+    ratios = []
+    for run in range(_RUNS):
+        alone = homes.seconds(lambda: (embedder.embed(to_embed), appraiser.logits(to_appraise)))
+        whole = homes.seconds(functools.partial(home.output, "replay", file, "--lineage", run))
+        print(f"{len(items)} items: the models {alone:.1f} s, replay {whole:.1f} s", flush=True)
+        ratios.append(whole / alone)
+    print(f"The median replay takes {statistics.median(ratios):.2f} times as long", flush=True)
 
 
 def one_day(home: TrialHome, file: Path) -> None:

@@ -50,7 +50,7 @@ class LookBack:
     async def load(
         cls, connection: Connection, cache: ProfileCache, edition: Edition, settings: Settings
     ) -> Self:
-        now = await lineages.now(connection, edition.lineage)
+        now = await lineages.now(connection, edition.lineage, edition.id)
         places = await decided(connection, edition.lineage, settings, now)
         waiting = await inbox.waiting(connection, edition.id)
         await cache.add(connection, settings.curator, [*places, *waiting])

@@ -1,60 +1,21 @@
 """One lineage's profiles, made once and kept for as long as their items are in the look-back."""
 
 import asyncio
-from collections.abc import Awaitable, Callable, Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Sequence
 
 from signalforge_curator.learned.weights import EmbedderName
-from signalforge_curator.storage import vectors
-from signalforge_curator.understanding import appraisal, models, passages, profiles
-from signalforge_curator.understanding.appraisers import TunedAppraiser
-from signalforge_curator.understanding.embedders import Embedder
+from signalforge_curator.model_results import ModelResults
+from signalforge_curator.understanding import models, profiles
 from signalforge_curator.understanding.encoder import Vector
 from signalforge_curator.understanding.loading import Loader
 from signalforge_curator.understanding.models import Models
 from signalforge_curator.understanding.profiles import Profile
 from signalforge_shared.config.curator import CuratorSettings
 from signalforge_shared.database.connections import Database
-from signalforge_shared.domain.items import Item
 from signalforge_shared.store import items
 from signalforge_shared.store.items import Version
 
 _AT_ONCE = 500
-
-
-@dataclass(frozen=True)
-class _Reading:
-    """How one model reads items, and where its results are kept."""
-
-    model: str
-    width: int
-    passage: Callable[[Item], str]
-    run: Callable[[Sequence[str]], list[Vector]]
-    load: Callable[[Database, str, Sequence[Version]], Awaitable[dict[Version, Vector]]]
-    store: Callable[[Database, str, str, Mapping[Version, Vector]], Awaitable[None]]
-
-    @classmethod
-    def by_appraiser(cls, appraiser: TunedAppraiser) -> Self:
-        return cls(
-            appraiser.name,
-            len(appraisal.COLUMNS),
-            passages.to_appraise,
-            appraiser.logits,
-            vectors.appraisals,
-            vectors.add_appraisals,
-        )
-
-    @classmethod
-    def by_embedder(cls, embedder: Embedder) -> Self:
-        return cls(
-            embedder.name,
-            len(embedder.fingerprint),
-            passages.to_embed,
-            embedder.embed,
-            vectors.embeddings,
-            vectors.add_embeddings,
-        )
 
 
 class ProfileCache:
@@ -73,15 +34,25 @@ class ProfileCache:
         self._profiles: dict[Version, Profile] = {}
         self._looked_up: set[Version] = set()
         self._complete: set[Version] = set()
+        self._studied: dict[Version, Profile] = {}
+        self._results = ModelResults(lineage)
+
+    async def study(
+        self, database: Database, settings: CuratorSettings, versions: Sequence[Version]
+    ) -> None:
+        """Do the slow work on items before they are added. Only this may run beside the other methods."""
+        for some in _batches(versions):
+            made = await self._from_words(database, some)
+            self._studied |= made
+            loaded, _ = await self._load_models(settings, (self._studied | self._profiles).values())
+            await self._results.of(database, loaded, made, run_models=True)
 
     async def add(
         self, database: Database, settings: CuratorSettings, versions: Sequence[Version]
     ) -> None:
         """Profile these from what is stored, with no model run."""
         for some in _batches([each for each in versions if each not in self._profiles]):
-            loaded = await items.load(database, self.lineage, some)
-            made = await asyncio.to_thread(list, map(profiles.of, loaded))
-            self._profiles |= {(each.item_id, each.version): each for each in made}
+            self._profiles |= await self._from_words(database, some)
         await self._follow(settings)
         for some in _batches([each for each in self._profiles if each not in self._looked_up]):
             await self._fill(database, some, run_models=False)
@@ -116,55 +87,48 @@ class ProfileCache:
 
     def keep_only(self, versions: Sequence[Version]) -> list[Profile]:
         self._profiles = {each: self._profiles[each] for each in versions if each in self._profiles}
+        newest = max((each.day for each in self._profiles.values()), default=0)
+        self._studied = {key: each for key, each in self._studied.items() if each.day > newest}
         self._looked_up &= self._profiles.keys()
         self._complete &= self._profiles.keys()
         return list(self._profiles.values())
 
     async def _follow(self, settings: CuratorSettings) -> None:
         """Under other embedders than before, every profile is looked up again."""
-        multilingual = models.needs_multilingual([each.english for each in self._profiles.values()])
-        loaded, self.missing_models = await asyncio.to_thread(
-            self._loader.load, settings, multilingual=multilingual
-        )
+        loaded, self.missing_models = await self._load_models(settings, self._profiles.values())
         if loaded != self._models:
             self._models = loaded
             self._looked_up.clear()
             self._complete.clear()
 
+    async def _load_models(
+        self, settings: CuratorSettings, in_view: Iterable[Profile]
+    ) -> tuple[Models, dict[str, str]]:
+        multilingual = models.needs_multilingual([each.english for each in in_view])
+        return await asyncio.to_thread(self._loader.load, settings, multilingual=multilingual)
+
+    async def _from_words(
+        self, database: Database, some: Sequence[Version]
+    ) -> dict[Version, Profile]:
+        known = {each: self._studied[each] for each in some if each in self._studied}
+        loaded = await items.load(database, self.lineage, [v for v in some if v not in known])
+        made = await asyncio.to_thread(list, map(profiles.of, loaded))
+        return known | {(each.item_id, each.version): each for each in made}
+
     async def _fill(self, database: Database, some: Sequence[Version], *, run_models: bool) -> None:
         assert self._models
-        english = [each for each in some if self._profiles[each].english]
-        appraising = _Reading.by_appraiser(self._models.appraisers.tuned)
-        appraisals = await self._results(database, appraising, english, run_models)
-        embedder_of = {each: self._models.embedder_for(self._profiles[each]) for each in some}
-        embeddings: dict[Version, Vector] = {}
-        for embedder in filter(None, set(embedder_of.values())):
-            own = [each for each in some if embedder_of[each] is embedder]
-            embedding = _Reading.by_embedder(embedder)
-            embeddings |= await self._results(database, embedding, own, run_models)
-        for each in some:
-            profile = self._profiles[each]
+        own = {each: self._profiles[each] for each in some}
+        embeddings, appraisals = await self._results.of(
+            database, self._models, own, run_models=run_models
+        )
+        for each, profile in own.items():
             self._profiles[each] = self._models.completed(
                 profile, embeddings.get(each), appraisals.get(each)
             )
-            is_embedded = each in embeddings or not embedder_of[each]
+            is_embedded = each in embeddings or not self._models.embedder_for(profile)
             if is_embedded and (each in appraisals or not profile.english):
                 self._complete.add(each)
         self._looked_up.update(some)
-
-    async def _results(
-        self, database: Database, reading: _Reading, versions: Sequence[Version], run_models: bool
-    ) -> dict[Version, Vector]:
-        stored = await reading.load(database, reading.model, versions)
-        # A folder may hold another model than it did, whose vectors cannot be compared with these.
-        stored = {key: each for key, each in stored.items() if len(each) == reading.width}
-        if run_models and (lacking := [each for each in versions if each not in stored]):
-            new = await items.load(database, self.lineage, lacking)
-            made = await asyncio.to_thread(lambda: reading.run([*map(reading.passage, new)]))
-            added = {(item.id, item.version): each for item, each in zip(new, made, strict=True)}
-            await reading.store(database, self.lineage, reading.model, added)
-            stored |= added
-        return stored
 
 
 def _batches(versions: Sequence[Version]) -> list[Sequence[Version]]:

@@ -76,11 +76,8 @@ class Curator:
     async def study(self, event: ItemCollected) -> None:
         """Run the models on items now, which spreads their cost over the day."""
         settings = await self._service.settings(event.lineage)
-        async with self._turns[event.lineage]:
-            if versions := await storage.inbox.undecided(self._pool, event.item_ids):
-                cache = self._cache(event.lineage)
-                await cache.add(self._pool, settings.curator, versions)
-                await cache.complete(self._pool, versions)
+        if versions := await storage.inbox.undecided(self._pool, event.item_ids):
+            await self._cache(event.lineage).study(self._pool, settings.curator, versions)
 
     async def reread(self) -> None:
         """Run the models on earlier items that lack their results, as after a change of model.

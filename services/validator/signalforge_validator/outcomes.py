@@ -18,7 +18,8 @@ async def publish(
     number = await transaction.fetchval(
         "SELECT count(*) + 1 FROM briefs WHERE lineage = $1 AND date = $2", lineage, materials.date
     )
-    brief = briefs.render(submission, materials, number, await lineages.now(transaction, lineage))
+    now = await lineages.now(transaction, lineage, edition_id)
+    brief = briefs.render(submission, materials, number, now)
     await transaction.execute(
         "INSERT INTO briefs VALUES ($1, $2, $3, $4, $5, $6)",
         *(edition_id, lineage, draft_id, brief.date, number, brief),

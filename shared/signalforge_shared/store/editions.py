@@ -34,6 +34,12 @@ async def request_close(
     return edition_id
 
 
+async def date_open(transaction: Connection, lineage: str, date: datetime.date) -> None:
+    """Name the open edition's date ahead of its close."""
+    edition_id = await hold_open(transaction, lineage)
+    await transaction.execute("UPDATE editions SET date = $2 WHERE id = $1", edition_id, date)
+
+
 async def seal(transaction: Connection, edition: Edition, zone: datetime.tzinfo) -> None:
     """Wait for the items that are being stored, then send later ones to the next edition."""
     await transaction.execute(

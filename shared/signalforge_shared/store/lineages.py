@@ -41,9 +41,16 @@ async def exists(database: Database, name: str) -> bool:
     return bool(await database.fetchval("SELECT true FROM lineages WHERE name = $1", name))
 
 
-async def now(database: Database, name: str) -> datetime.datetime:
+async def now(database: Database, name: str, edition_id: int | None = None) -> datetime.datetime:
+    """For work on a sealed edition, a stopped clock stays at its close, even if a replay has moved on."""
     moment: datetime.datetime | None = await database.fetchval(
-        "SELECT coalesce(clock, clock_timestamp()) FROM lineages WHERE name = $1", name
+        """
+        SELECT CASE WHEN clock IS NULL THEN clock_timestamp()
+                    ELSE coalesce((SELECT sealed_at FROM editions WHERE id = $2), clock) END
+        FROM lineages WHERE name = $1
+        """,
+        name,
+        edition_id,
     )
     if moment is None:
         raise UnknownLineageError(name)

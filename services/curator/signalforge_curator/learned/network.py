@@ -1,6 +1,7 @@
 """A small trained network, stored as JSON."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,9 +24,13 @@ class Network(BaseModel):
     output: list[float]
     output_bias: float
 
+    @cached_property
+    def _hidden(self) -> Matrix:
+        return np.array(self.hidden)
+
     def probability(self, features: Features) -> Matrix:
         inputs = np.column_stack([features[name] for name in self.inputs])
-        active = np.maximum(inputs @ np.array(self.hidden) + self.hidden_bias, 0)
+        active = np.maximum(inputs @ self._hidden + self.hidden_bias, 0)
         return np.asarray(expit(active @ np.array(self.output) + self.output_bias))
 
 
