@@ -19,6 +19,7 @@ _DOMAIN = re.compile(r"\b[\w-]{2,63}(?:\.[a-z]{2,12})+\b", re.ASCII)
 _INSIDE = rf"(?:{ALNUM}|[\u00ad\u0300-\u036f\u200b-\u200f\u2060-\u2064\ufe00-\ufe0f\ufeff])"
 _TOKEN = re.compile(rf"{_INSIDE}+(?:[.,](?=\d){_INSIDE}+)*")
 _OWNER = re.compile(rf"{LETTER}{ALNUM}*[ -]$")
+_CAPITALISED_AMID_PROSE = re.compile(r"\b[a-z]+ (?:[A-Z]\w* )*([A-Z]\w* )$")
 _PAIR = re.compile(
     r"(?i:\b(?:the|these|those) two\b)|[這該]兩|兩(?=[國方者地造]|家公司)|(?<![^，。])兩(?=人)"
 )
@@ -48,6 +49,7 @@ def problems(filled: Filled, source: Reading, story: Reading | None = None) -> I
             _is_a_pair(quantity, text)
             or _says_both(quantity, source)
             or _ends_a_name(quantity, text, story)
+            or _is_in_a_title_case_name(quantity, text, story)
             or any(quantity.text == str(date.year) for date in source.dates)  # "2024 models"
         )
         if not _is_a_fact(quantity, filled) and not is_prose:
@@ -104,6 +106,14 @@ def _ends_a_name(quantity: quantities.Quantity, text: str, story: Reading) -> bo
         rf"{re.escape(owner.group())}({quantity.text})(?![\d%]|[.,]\d)", story.wording
     )
     return any(names.owns_number(story.wording, *match.span(1)) for match in found)
+
+
+def _is_in_a_title_case_name(quantity: quantities.Quantity, text: str, story: Reading) -> bool:
+    """A title's "Quantum System Two" looks like a count. Amid lower case, its capitals make it a name."""
+    owner = _CAPITALISED_AMID_PROSE.search(text, max(0, quantity.start - 60), quantity.start)
+    if not owner or quantity.unit or names.is_title_case(text):
+        return False
+    return bool(re.search(rf"{re.escape(owner[1] + quantity.text)}(?![\w%]|[.,]\d)", story.wording))
 
 
 def _is_of_that_size(amount: quantities.Vague, text: str, source: Reading) -> bool:

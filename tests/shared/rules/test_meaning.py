@@ -132,12 +132,30 @@ def test_the_fair_sentence_passes_and_the_false_one_is_refused(source, fair, fal
             "1 dead and 22 injured in cargo ship fire",
             "A cargo ship fire left 1 dead and 22 injured.",
         ),
+        ("Orbix joins it. Quill, Kestrel and Voss are not in it.", "Orbix joins without Quill."),
+        ("Orbix has patched 12 flaws.", "Orbix patched 12 flaws in all."),
+        (
+            "Orbix fixed bugs that, if used, could lead to data theft.",
+            "Orbix fixed data theft bugs.",
+        ),
+        ("Orbix launched an AI model.", "AI leaders got rivals: Orbix launched a model."),
         ("Servers that lack the patch are at risk.", "Unpatched servers are at risk."),
         ("Keys can be read off LEDs 60 feet away.", "Keys can be read from 60 feet."),
     ],
 )
 def test_words_that_only_look_like_a_number_or_a_negation_pass(source, sentence):
     assert codes(source, sentence) == set()
+
+
+def test_a_number_in_a_title_may_be_typed_as_part_of_a_name_alone():
+    title = Reading("Orbix Launches Ferry System Two And Cuts Three")
+
+    def typed(sentence):
+        return "typed_number" in dict(prose.problems(Filled(sentence, ()), title))
+
+    assert not typed("Orbix launches Ferry System Two and a map")
+    assert typed("Orbix launches Ferry System Three and a map")
+    assert typed("Orbix launches it and cuts three")
 
 
 def test_a_quote_cannot_be_cut_short_of_its_negation():

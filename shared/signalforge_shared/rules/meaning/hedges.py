@@ -105,6 +105,7 @@ _ATTRIBUTES = word_class(
 _DENIAL = word_class(r"den(?:y|ies|ied)|(?:dismiss|reject)(?:es|s|ed)", "否認|駁斥")
 
 _WHEN = word_class("when(?:ever)?")
+_RELATIVE = re.compile(r"\b(?:that|which)(?:, [^,]{1,60},)? $")
 _PURPOSE = re.compile(r"\bso (?:that )?\w+ $")
 _A_GROUP = re.compile(r"\b[a-z]{3,}s $")
 
@@ -188,7 +189,7 @@ def _said(compared: Comparison) -> frozenset[str]:
 
 def _describes(mark: re.Match[str]) -> bool:
     """ "A flaw that could let attackers in" says what the flaw is like, and doubts nothing."""
-    is_relative = mark.string.endswith(("that ", "which "), 0, mark.start())
+    is_relative = bool(_RELATIVE.search(mark.string, 0, mark.start()))
     is_unreal = mark.string.startswith(" have", mark.end())
     before = clause_around(mark.string, *mark.span())[0]
     if mark.group() in ("could", "will"):

@@ -60,6 +60,8 @@ def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
     is_a_manner = negation.group().lower() == "without"  # "without fanfare" is "quietly"
     if not is_a_manner and not _NEGATIVE.search(f"{compared.title}\n{compared.passage}"):
         return True
+    if is_a_manner and NEGATION.search(compared.passage):
+        return False
     denied = words.terms(governed(negation, 1))
     stating = [clause for clause in clauses(compared.source) if denied & words.terms(clause)]
     is_stated = denied & words.terms(compared.passage)

@@ -41,7 +41,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 
 def _is_direct(between: str) -> bool:
-    is_short = len(between.split()) <= _MOST_BETWEEN and "," not in between
+    is_short = len(between.split()) <= _MOST_BETWEEN and not re.search("[,:;]", between)
     acts = _VERB.match(between) and not _SAYS.match(between)
     return is_short and bool(acts) and not _EITHER_WAY.search(between)
 

@@ -14,7 +14,8 @@ from signalforge_shared.text import words
 _REACH = 2  # content words
 
 _WHOLE = (
-    r"(?<!at )(?<!after )all(?!-| but)|every(?:one|body|thing)?|entire(?:ly)?|whole|always"
+    r"(?<!at )(?<!after )all(?!-| but|(?<=in all)(?:[,.;]|$))"
+    r"|every(?:one|body|thing)?|entire(?:ly)?|whole|always"
     r"|universal(?:ly)?|completely|permanently|unanimous(?:ly)?|across the board"
 )
 _WHOLE_IN_CHINESE = "所有|全[部面數體員]|每[個位名家一]|一律|完全|永久"
