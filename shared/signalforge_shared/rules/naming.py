@@ -81,7 +81,19 @@ class Vocabulary:
 
 def _is_common(word: str) -> bool:
     forms = (word.lower(), _PREFIX.sub("", word.lower()))
-    return word.istitle() and (any(map(_is_listed, forms)) or words.is_ordinary(word))
+    return word.istitle() and (
+        any(map(_is_listed, forms)) or words.is_ordinary(word) or _is_derived(word.lower())
+    )
+
+
+def _is_derived(word: str) -> bool:
+    """No list has every word like "texting" and "cardholders", and few names have their endings."""
+    if word.endswith("ing"):
+        return _is_listed(word.removesuffix("ing"))
+    cuts = range(_SHORTEST_ROOT, len(word) - _SHORTEST_ROOT)
+    return word.endswith("ers") and any(
+        _is_listed(word[:at]) and _is_listed(word[at:]) for at in cuts
+    )
 
 
 def _kin(word: str) -> set[str]:

@@ -5,7 +5,7 @@ import pytest
 from signalforge_lab import claims
 from signalforge_lab.claims import Labelled
 from signalforge_shared.rendering.placeholders import Filled
-from signalforge_shared.rules import prose
+from signalforge_shared.rules import meaning, prose
 from signalforge_shared.rules.evidence import Reading
 
 FORUM = "Forumly has no plans to back down, although moderators closed their boards for 48 hours."
@@ -50,6 +50,18 @@ CASES = [
         "A blast killed 31, reports say.",
         "A blast killed 31, sailors say.",
         "invented_speech",
+    ),
+    (
+        BLAST,
+        "It killed 31 after that blast.",
+        "A blast killed 31 after those men lit fuses.",
+        "unsupported",
+    ),
+    (
+        "The deal passed with conditions, but is not closed.",
+        "The deal passed, with conditions.",
+        "The deal passed without conditions.",
+        "changed_negation",
     ),
     (LEAK, "Voss has reportedly left Orbix.", "Voss has left Orbix.", "dropped_hedge"),
     (VOTE, "Every state except Veldmark signed.", "Every state signed.", "widened_scope"),
@@ -139,6 +151,12 @@ def test_the_fair_sentence_passes_and_the_false_one_is_refused(source, fair, fal
             "Orbix fixed data theft bugs.",
         ),
         ("Orbix launched an AI model.", "AI leaders got rivals: Orbix launched a model."),
+        ("Regulators call the Orbix patch ineffective.", "The Orbix patch does not work."),
+        ("Orbix paid a 0 percent fee.", "Orbix paid no fee."),
+        ("Voss and Lind have denied it. Orbix lied, police say.", "Voss and Lind deny Orbix lied."),
+        ("The plan could raise some safety concerns.", "The plan could raise safety concerns."),
+        ("Orbix videos on Quill are slow.", "Quill users find Orbix slow."),
+        ("Card owners can save at Orbix.", "Cardholders can save at Orbix."),
         ("Servers that lack the patch are at risk.", "Unpatched servers are at risk."),
         ("Keys can be read off LEDs 60 feet away.", "Keys can be read from 60 feet."),
     ],
@@ -156,6 +174,19 @@ def test_a_number_in_a_title_may_be_typed_as_part_of_a_name_alone():
     assert not typed("Orbix launches Ferry System Two and a map")
     assert typed("Orbix launches Ferry System Three and a map")
     assert typed("Orbix launches it and cuts three")
+
+
+def test_a_sentence_on_several_quotes_keeps_only_the_hedges_of_what_it_tells():
+    quotes = [
+        "Orbix needs allies in the upper chamber.",
+        "Orbix may win seats in the upper chamber vote.",
+    ]
+
+    def faults(sentence):
+        return [code for code, _ in meaning.problems(sentence, quotes, "\n".join(quotes))]
+
+    assert faults("Orbix needs allies for seats and a vote.") == []
+    assert faults("Orbix needs allies and wins seats.") == ["dropped_hedge"]
 
 
 def test_a_quote_cannot_be_cut_short_of_its_negation():

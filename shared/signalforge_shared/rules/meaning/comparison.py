@@ -36,6 +36,11 @@ class Comparison:
         return self.source.partition("\n")[0]
 
     @cached_property
+    def has_several_quotes(self) -> bool:
+        """Then it sums them up, and may share many words with a part of one that it does not tell."""
+        return "\n" in self.passage
+
+    @cached_property
     def terms(self) -> frozenset[str]:
         return words.terms(self.sentence)
 

@@ -79,7 +79,7 @@ _LEAVES_OPEN = word_class(
     r"|(?:un)?likel\w+|expect\w*|appear\w*|apparent\w*|seem\w*|consider\w*|mull\w*|weigh\w*|talks"
     r"|believ\w+|thought|think\w*|risk\w*|threat\w*|fear\w*|chance|suggest\w*|hint\w*|signal\w*"
     r"|predict\w*|forecast\w*|estimat\w+|project(?:s|ed)|explor\w+|eye(?:s|ing)|look(?:s|ing)"
-    r"|poised|set to|(?:is|are) due(?! to)|on track|allow(?:s|ing)?|let(?:s|ting)?"
+    r"|poised|set to|(?:is|are) due(?! to)|plans?|on track|allow(?:s|ing)?|let(?:s|ting)?"
     r"|enabl\w+|able|warn\w*|negotiat\w+",
     "[可恐或若疑似能]|有望|考[慮量]|研[議擬]|評估|預[估料期計測]|如果|是否|風險|傳|估|料",
 )
@@ -166,6 +166,8 @@ def _restated(
     for mark in marks:
         hedged = only_under(mark, _REACH)
         is_restated = hedged and len(hedged & said) >= min(len(hedged), fewest)
+        if compared.has_several_quotes and not only_under(mark, 1) & said:
+            is_restated = False
         if is_restated or compared.is_translated:
             yield mark
 

@@ -26,12 +26,12 @@ _DENIES_IN_CHINESE = "不[會再能是予受需含願得必用]|未(?![來成滿
 NEGATION = word_class(_DENIES, _DENIES_IN_CHINESE)
 # Any of these can carry a negation in other words, as "unhurt", "lacks" and "despite" do.
 _NEGATIVE = word_class(
-    rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble|illegal\w*"
+    rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble|in(?:effect|consist|accura|suffic|adequa|complet|correct|valid|secur|activ)\w+|illegal\w*"
     r"|\w+less|free|dis(?:put|miss|agree|abl|allow|continu)\w+|instead|rather than|short of|against"
     r"|(?:lack|ban|bar|block|stop|halt|prevent|avoid|reject|refus|fail|exclud|miss|scrap|cancel"
     r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit"
     r"|leav|quit|exit|shut|clos|ceas|retir|abandon)(?:e?s?|\w?ed|\w?ing|ure|al)"
-    r"|lost|absen\w+|zero(?!.day)|few|little|only|limited|intact|false\w*|wrong\w*|negative"
+    r"|lost|absen\w+|zero(?!.day)|(?<![\d.,])0(?![\d.,])|until|few|little|only|limited|intact|false\w*|wrong\w*|negative"
     r"|despite|(?:al)?though|even",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
@@ -54,13 +54,16 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 
 def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
-    is_copied = negation.group().lower() in map(str.lower, NEGATION.findall(compared.passage))
+    is_copied = words.stem(negation.group().lower()) in (
+        words.stem(each.lower()) for each in NEGATION.findall(compared.passage)
+    )
     if is_copied or _only_delays(compared.sentence, compared.passage):
         return False
     is_a_manner = negation.group().lower() == "without"  # "without fanfare" is "quietly"
     if not is_a_manner and not _NEGATIVE.search(f"{compared.title}\n{compared.passage}"):
         return True
-    if is_a_manner and NEGATION.search(compared.passage):
+    # A name may be far from its negation, as in "Orbix, Quill and Kestrel are not in it".
+    if is_a_manner and governed(negation, 1).istitle() and NEGATION.search(compared.passage):
         return False
     denied = words.terms(governed(negation, 1))
     stating = [clause for clause in clauses(compared.source) if denied & words.terms(clause)]
@@ -74,7 +77,7 @@ def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     if is_in_a_name or _only_delays(compared.passage, compared.sentence):
         return False
     # "Tax charges" does not restate "failed to pay tax", since it lacks the verb.
-    reach = 1 if _BEFORE_A_VERB.search(negation.group()) else _REACH
+    reach = 1 if _BEFORE_A_VERB.search(negation.group()) or compared.has_several_quotes else _REACH
     restated = only_under(negation, reach) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))
     return bool(restated - words.terms(" ".join(affirming)))

@@ -13,6 +13,8 @@ _VERB = re.compile(
     r" (?:(?:has|have|had|will) )?(?!(?:as|was|its|his|plus|versus|vs|across) )"
     r"(?:[a-z]{2,}(?:s|ed)|took|beat|won|bought|sold|told|hit|struck|paid|gave)\b"
 )
+# A plural looks like a verb, as in "Orbix videos on Quill". These words mostly follow the noun.
+_OF_A_NOUN = word_class("in|on|for|of")
 # "Orbix said X" is fair for "X, Orbix said" and for "X, according to Orbix".
 _SAYS = re.compile(
     r"(?: has| have)? (?:sa(?:ys|id)|(?:report|confirm|warn|claim)(?:s|ed)|announce[sd]|\w+ that)\b"
@@ -58,7 +60,8 @@ def _is_reversed(doer: str, other: str, told: list[str]) -> bool:
         if _ATTRIBUTED.search(sentence[: second.start()]) or _SAYS.match(sentence, second.end()):
             return False
         between = _REST_OF_A_NAME.sub("", sentence[first.end() : second.start()], count=1)
-        is_plain |= bool(_VERB.match(between)) and not _EITHER_WAY.search(between)
+        acts = _VERB.match(between) and not _OF_A_NOUN.search(between)
+        is_plain |= bool(acts) and not _EITHER_WAY.search(between)
     return is_plain
 
 

@@ -1,5 +1,6 @@
 """A sentence must not say of all what its source says of some."""
 
+import re
 from collections.abc import Iterator
 
 from signalforge_shared.rules.meaning.comparison import (
@@ -56,6 +57,11 @@ _PART = word_class(
     r"some(?! \d)|(?<!is )(?<!are )certain(?! to| that)|select(?:ed)?|a (?:few|handful|subset|small number)",
     "部[分份]|一些|少數",
 )
+# After a verb, "some" is little more than an article: "raises some doubts".
+_LIMITS = re.compile(
+    r"(?:^|[^A-Za-z ]|\b(?:at|in|on|to|for|of|from|with|by|that|and|but|only|sa(?:ys?|id)|affect\w*)) ?$",
+    re.IGNORECASE,
+)
 _KEEPS_A_PART = word_class(
     r"some|certain|select\w*|few|handful|subset|parts?|partial\w*|partly|several|limited|only|small"
     r"|number of|various|many|among|including|group|portion|\d+|two|three|four|five|six|seven|eight|nine|ten",
@@ -72,6 +78,8 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         if wide and part and not _ANY.search(compared.source):
             yield "widened_scope", f'The quote says "{part.group()}", and not "{wide.group()}".'
         for part in _PART.finditer(compared.passage):
+            if not _LIMITS.search(compared.passage, 0, part.start()):
+                continue
             limited = only_under(part, _REACH)
             if limited and limited | words.terms(governed(part, 1)) <= compared.terms:
                 yield "widened_scope", f'The quote says this only of "{part.group()}". Keep that.'

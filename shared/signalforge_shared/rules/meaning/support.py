@@ -15,7 +15,9 @@ _ROOT = 5
 _CIRCUMSTANCE = word_class(
     r"after|because|following|amid|due to|citing|prompting|despite|thanks to|in response to"
 )
-_POINTS_BACK = re.compile(r" (?:that|this|these|those) ")  # to an earlier sentence of the brief
+_POINTS_BACK = re.compile(
+    r" (?:that|this|these|those)(?: \w+){1,2}$"
+)  # to an earlier sentence of the brief
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 _FEWEST_IN_A_CIRCUMSTANCE = 2
 _FEWEST_IN_A_CLAUSE = 6
