@@ -62,7 +62,7 @@ async def write(
             outline = Outline(evidence, settings.zone)
             desk = Desk(outline, checker)
             prompt = outline.whole(stories, tight=is_tight) + warning
-            task = _task(desk, prompt, rules, settings, materials.most_stories)
+            task = _task(desk, prompt, rules, settings, materials.most_stories, tight=is_tight)
             try:
                 draft, left_out = await _run(model, task, desk, account())
             except TooLargeError as error:
@@ -81,15 +81,23 @@ def _sizes(stories: int, most: int) -> Iterator[tuple[int, bool]]:
         yield (stories := max(stories // 2, MOST_MUST_KNOW)), True
 
 
-def _task(desk: Desk, prompt: str, rules: Policies, settings: Settings, most: int) -> loop.Task:
+def _task(
+    desk: Desk, prompt: str, rules: Policies, settings: Settings, most: int, *, tight: bool
+) -> loop.Task:
     instructions = files(__package__).joinpath("instructions.md").read_text("utf-8")
     system = (
         instructions.format(language=_LANGUAGES[settings.language], most=most),
-        rules.inline(("style", "sources")),
+        rules.inline(("style",) if tight else ("style", "sources")),
         policies.interests(settings),
     )
     handlers: list[Handler] = [desk.submit_brief, desk.revise_brief]
-    handlers += [desk.read_materials, desk.read_source, desk.read_source_facts, rules.read_policy]
+    if not tight:  # otherwise there is no room for what these would return
+        handlers += [
+            desk.read_materials,
+            desk.read_source,
+            desk.read_source_facts,
+            rules.read_policy,
+        ]
     return loop.Task(
         system="\n".join(filter(None, system)),
         prompt=prompt,

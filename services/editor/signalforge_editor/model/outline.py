@@ -27,7 +27,7 @@ class Outline:
         """A `tight` outline has one source a story, for a model with little room."""
         materials = self.evidence.materials
         blocks = [
-            self.story(story, sources=1 if tight else _SOURCES[story.must_know])
+            self.story(story, sources=1 if tight else _SOURCES[story.must_know], tight=tight)
             for story in materials.stories[:stories]
         ]
         closed = materials.sealed_at.astimezone(self.zone)
@@ -35,7 +35,7 @@ class Outline:
             [f"The brief of {materials.date:%A %Y-%m-%d}, at {closed:%H:%M}.", *blocks]
         )
 
-    def story(self, story: StoryMaterials, *, sources: int) -> str:
+    def story(self, story: StoryMaterials, *, sources: int, tight: bool = False) -> str:
         notes = [story.change_type, f"{story.publishers} publishers"]
         notes += ["proposed as must-know"] * story.must_know
         notes += ["asked for"] * story.asked_for
@@ -58,7 +58,7 @@ class Outline:
         items = self.evidence.attached(story.story_id)
         shown = [item for place, item in enumerate(items) if place < sources or item.id in cited]
         lines += [self._source(item) for item in shown]
-        if len(shown) < len(items):
+        if len(shown) < len(items) and not tight:
             lines.append(f"{len(items) - len(shown)} more sources: read_materials")
         return fences.block("story", lines)
 
