@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import datetime
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
+from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
@@ -19,6 +20,12 @@ from signalforge_shared.errors import BadInputError
 from signalforge_shared.store import editions, lineages
 
 _SECONDS_BETWEEN_LOOKS = 0.25
+
+
+@dataclass(frozen=True)
+class _Stored:
+    edition: Edition | None
+    """The one that holds a date's items, unless it has been published already."""
 
 
 def require_own_lineage(lineage: str) -> None:
@@ -57,10 +64,10 @@ async def replay(
     for date, own in replay_file.by_date(entries).items():
         async with _showing_progress(stack, lineage, date, len(own)):
             stored = await stack.until(partial(_store, stack, lineage, date, own))
-        for edition in stored:
+        if stored.edition:
             if closed:
                 await see_through(closed)
-            closed = await stack.until(partial(_close, stack, edition))
+            closed = await stack.until(partial(_close, stack, stored.edition))
     if closed:
         await see_through(closed)
     return count
@@ -89,44 +96,44 @@ async def _showing_progress(
 
 async def _store(
     stack: Stack, lineage: str, date: datetime.date, entries: Sequence[Entry]
-) -> list[Edition]:
-    """The edition that holds these items, unless it has been published already."""
-    async with _sole_replay(stack, lineage) as connection:
-        # The commit of an earlier try may have gone through, although its answer was lost.
-        if unfinished := await _unfinished_of(connection, lineage, date):
-            return unfinished
+) -> _Stored:
+    async with _locked(stack, lineage) as connection:
+        for edition in await editions.unfinished(connection, lineage):
+            # The commit of an earlier try may have gone through, although its answer was lost.
+            if edition.date == date:
+                return _Stored(edition)
+            if edition.date:  # another replay's date must not share an edition with this one
+                await _seal(connection, edition)
         before = await lineages.now(connection, lineage)
         await lineages.set_clock(connection, lineage, replay_file.clock_of(date))
         plan = await storage.store(connection, lineage, replay_file.SOURCE_ID, entries)
         if plan.versions:
-            await editions.date_open(connection, lineage, date)
-        else:
-            await lineages.set_clock(connection, lineage, before)
-        return await _unfinished_of(connection, lineage, date)
+            edition_id = await editions.date_open(connection, lineage, date)
+            return _Stored(await editions.load(connection, edition_id))
+        await lineages.set_clock(connection, lineage, before)
+    return _Stored(None)
 
 
 async def _close(stack: Stack, edition: Edition) -> Edition:
-    """It is sealed at once, so that the next date's items begin another edition."""
-    async with _sole_replay(stack, edition.lineage) as connection:
-        current = await editions.load(connection, edition.id)
-        if current and current.state == "open":
-            await editions.request_close(connection, edition.lineage)
-            await editions.seal(connection, edition, datetime.UTC)
+    async with _locked(stack, edition.lineage) as connection:
+        if current := await editions.load(connection, edition.id):
+            await _seal(connection, current)
     return edition
 
 
+async def _seal(connection: Connection, edition: Edition) -> None:
+    """The curator would do it too, but the next date's items must not have to wait for that."""
+    if edition.state == "open":
+        if not edition.close_requested_at:
+            await editions.request_close(connection, edition.lineage)
+        await editions.seal(connection, edition, datetime.UTC)
+
+
 @contextlib.asynccontextmanager
-async def _sole_replay(stack: Stack, lineage: str) -> AsyncIterator[Connection]:
+async def _locked(stack: Stack, lineage: str) -> AsyncIterator[Connection]:
+    """A transaction in which no other replay touches the lineage."""
     async with transaction(stack.pool) as connection:
         await connection.execute(
             "SELECT pg_advisory_xact_lock(hashtext('signalforge.replay'), hashtext($1))", lineage
         )
         yield connection
-
-
-async def _unfinished_of(
-    connection: Connection, lineage: str, date: datetime.date
-) -> list[Edition]:
-    return [each for each in await editions.unfinished(connection, lineage) if each.date == date][
-        :1
-    ]

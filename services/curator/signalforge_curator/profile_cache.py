@@ -1,7 +1,7 @@
 """One lineage's profiles, made once and kept for as long as their items are in the look-back."""
 
 import asyncio
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from signalforge_curator.learned.weights import EmbedderName
 from signalforge_curator.model_results import ModelResults
@@ -41,10 +41,12 @@ class ProfileCache:
         self, database: Database, settings: CuratorSettings, versions: Sequence[Version]
     ) -> None:
         """Do the slow work on items before they are added. Only this may run beside the other methods."""
+        # Only a look-back may call for the multilingual model, or one edition's items could change
+        # how the edition before is judged.
+        loaded, _ = await asyncio.to_thread(self._loader.load, settings, multilingual=False)
         for some in _batches(versions):
             made = await self._from_words(database, some)
             self._studied |= made
-            loaded, _ = await self._load_models(settings, (self._studied | self._profiles).values())
             await self._results.of(database, loaded, made, run_models=True)
 
     async def add(
@@ -87,6 +89,7 @@ class ProfileCache:
 
     def keep_only(self, versions: Sequence[Version]) -> list[Profile]:
         self._profiles = {each: self._profiles[each] for each in versions if each in self._profiles}
+        # Studied items that arrived after these are the next edition's.
         newest = max((each.day for each in self._profiles.values()), default=0)
         self._studied = {key: each for key, each in self._studied.items() if each.day > newest}
         self._looked_up &= self._profiles.keys()
@@ -95,17 +98,14 @@ class ProfileCache:
 
     async def _follow(self, settings: CuratorSettings) -> None:
         """Under other embedders than before, every profile is looked up again."""
-        loaded, self.missing_models = await self._load_models(settings, self._profiles.values())
+        multilingual = models.needs_multilingual([each.english for each in self._profiles.values()])
+        loaded, self.missing_models = await asyncio.to_thread(
+            self._loader.load, settings, multilingual=multilingual
+        )
         if loaded != self._models:
             self._models = loaded
             self._looked_up.clear()
             self._complete.clear()
-
-    async def _load_models(
-        self, settings: CuratorSettings, in_view: Iterable[Profile]
-    ) -> tuple[Models, dict[str, str]]:
-        multilingual = models.needs_multilingual([each.english for each in in_view])
-        return await asyncio.to_thread(self._loader.load, settings, multilingual=multilingual)
 
     async def _from_words(
         self, database: Database, some: Sequence[Version]

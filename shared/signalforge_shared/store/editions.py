@@ -19,7 +19,7 @@ async def hold_open(transaction: Connection, lineage: str) -> int:
 async def request_close(
     transaction: Connection, lineage: str, date: datetime.date | None = None
 ) -> int:
-    """Ask the curator to close the open edition, and return its id. A replay names the date."""
+    """Ask the curator to close the open edition, and return its id. A `date` replaces today's."""
     edition_id = await hold_open(transaction, lineage)
     await transaction.execute(
         """
@@ -34,10 +34,11 @@ async def request_close(
     return edition_id
 
 
-async def date_open(transaction: Connection, lineage: str, date: datetime.date) -> None:
-    """Name the open edition's date ahead of its close."""
+async def date_open(transaction: Connection, lineage: str, date: datetime.date) -> int:
+    """Name the open edition's date ahead of its close, and return its id."""
     edition_id = await hold_open(transaction, lineage)
     await transaction.execute("UPDATE editions SET date = $2 WHERE id = $1", edition_id, date)
+    return edition_id
 
 
 async def seal(transaction: Connection, edition: Edition, zone: datetime.tzinfo) -> None:

@@ -23,13 +23,15 @@ class Loader:
         self._loaded: dict[str, Embedder] = {}
         self._failures: dict[str, tuple[float, str]] = {}
         self._loading: defaultdict[str, threading.Lock] = defaultdict(threading.Lock)
+        self._loading_shipped = threading.Lock()
 
     def load(
         self, settings: CuratorSettings, *, multilingual: bool
     ) -> tuple[Models, dict[str, str]]:
         """The models, and the cause for each that is wanted and missing, by its name."""
         missing: dict[str, str] = {}
-        appraising, bridge = appraisers.shipped(), models.shipped_bridge()
+        with self._loading_shipped:
+            appraising, bridge = appraisers.shipped(), models.shipped_bridge()
         embedder = self._embedder(settings.embedding_model, missing)
         first = Models(appraising, bridge, embedder, settings.embedding_is_multilingual)
         wanted = multilingual or settings.multilingual_model in self._loaded
