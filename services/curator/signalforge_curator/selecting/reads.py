@@ -21,7 +21,7 @@ _NEWS = (Kind.REPORT, Kind.TRIVIA)
 _SHARE_OF_INTERESTS = 0.4  # a subject's daily chatter should not drown the rarer good piece
 _SHARE_OF_LIKING = 0.25  # among reads, a few likes say less than the learned idea of a good one
 _LEAST = 0.5
-_LEAST_UNASKED = 1.5  # for a piece that nothing of the user's own speaks for
+_LEAST_UNASKED = 2.5  # for a piece that nothing of the user's own speaks for
 _FROM_ONE_PUBLISHER = 3
 _FEWEST_TERMS = 2  # a read is shown by its title alone, which must say something
 
