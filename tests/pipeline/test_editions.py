@@ -6,9 +6,11 @@ import pytest
 
 from signalforge import demo, replaying
 from signalforge_collector import replay_file
+from signalforge_curator import storage
 from signalforge_editor.local import drafting
 from signalforge_lab.stand_ins import news
 from signalforge_shared.domain.ledger import ChangeType
+from signalforge_shared.store import editions
 from signalforge_shared.untrusted import Untrusted
 from tests.support.backend import eventually
 from tests.support.items import make_item, store_items
@@ -434,3 +436,14 @@ async def test_a_replay_that_stops_with_the_next_date_stored_resumes_with_it(ser
 async def test_each_brief_of_a_replay_is_published_on_its_own_date(services):
     briefs = await services.replay([*quake(1), *filler_stories(2, 3), *filler_stories(9, 5)[3:]])
     assert [brief.published_at.day for brief in briefs] == [1, 2, 9]
+
+
+async def test_a_trend_counts_the_publishers_that_report_a_story_and_no_aggregator(services):
+    shared = line(1, "x", QUAKE, QUAKE_TEXT, url="https://www.reddit.com/r/news/1")
+    reports = [line(1, name, QUAKE, QUAKE_TEXT) for name in ("first", "second")]
+    (brief,) = await services.replay([*reports, shared])
+    edition = await editions.load(
+        services.admin, await services.admin.fetchval("SELECT max(id) FROM editions")
+    )
+    recent = await storage.trends.recent_stories(services.admin, edition, edition.sealed_at)
+    assert recent[brief.stories[0].story_id].publishers == {"first.example", "second.example"}

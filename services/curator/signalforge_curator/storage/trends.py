@@ -16,24 +16,28 @@ async def recent_stories(
     """The stories that had a development in the window, each under its weightiest one there."""
     rows = await database.fetch(
         """
-        SELECT DISTINCT ON (l.story_id)
-               l.story_id, l.item_id, coalesce(es.title, v.title) AS title,
-               coalesce(es.url, i.url) AS url, d.consequence,
-               min(coalesce(e.date, $4)) OVER story AS date, min(e.id) OVER story = $2 AS fresh,
-               ARRAY(
-                   SELECT DISTINCT reporting.publisher
-                   FROM story_entries own JOIN development_items m ON m.entry_id = own.id
-                   JOIN items reporting ON reporting.id = own.item_id
-                   WHERE own.story_id = l.story_id AND m.reports AND NOT reporting.aggregator
-               ) AS publishers
-        FROM editions e JOIN story_entries l ON l.edition_id = e.id
-        JOIN developments d ON d.entry_id = l.id
-        JOIN items i ON i.id = l.item_id JOIN item_versions v USING (item_id, version)
-        LEFT JOIN edition_stories es ON (es.edition_id, es.story_id) = (e.id, l.story_id)
-        WHERE e.lineage = $1 AND (e.id = $2 OR e.sealed_at > $3) AND i.series IS NULL
-          AND d.grade IS DISTINCT FROM 0
-        WINDOW story AS (PARTITION BY l.story_id)
-        ORDER BY l.story_id, d.consequence DESC NULLS LAST, l.id
+        WITH weightiest AS (
+            SELECT DISTINCT ON (l.story_id)
+                   l.story_id, l.item_id, coalesce(es.title, v.title) AS title,
+                   coalesce(es.url, i.url) AS url, d.consequence,
+                   min(coalesce(e.date, $4)) OVER story AS date, min(e.id) OVER story = $2 AS fresh
+            FROM editions e JOIN story_entries l ON l.edition_id = e.id
+            JOIN developments d ON d.entry_id = l.id
+            JOIN items i ON i.id = l.item_id JOIN item_versions v USING (item_id, version)
+            LEFT JOIN edition_stories es ON (es.edition_id, es.story_id) = (e.id, l.story_id)
+            WHERE e.lineage = $1 AND (e.id = $2 OR e.sealed_at > $3) AND i.series IS NULL
+              AND d.grade IS DISTINCT FROM 0
+            WINDOW story AS (PARTITION BY l.story_id)
+            ORDER BY l.story_id, d.consequence DESC NULLS LAST, l.id
+        )
+        -- Publishers are gathered out here, once for each story and not for each development.
+        SELECT w.*, ARRAY(
+            SELECT DISTINCT reporting.publisher
+            FROM story_entries own JOIN development_items m ON m.entry_id = own.id
+            JOIN items reporting ON reporting.id = own.item_id
+            WHERE own.story_id = w.story_id AND m.reports AND NOT reporting.aggregator
+        ) AS publishers
+        FROM weightiest w ORDER BY w.story_id
         """,
         edition.lineage,
         edition.id,
