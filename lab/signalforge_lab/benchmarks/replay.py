@@ -4,9 +4,13 @@ python -m signalforge_lab.benchmarks.replay CORPORA
 """
 
 import functools
-import statistics
 import sys
+from collections.abc import Callable
 from pathlib import Path
+
+import numpy as np
+import psutil
+from numpy.typing import NDArray
 
 from signalforge_collector import replay_file
 from signalforge_curator.understanding import appraisers, passages
@@ -20,7 +24,7 @@ from signalforge_shared.config.curator import CuratorSettings
 _DAYS, _ITEMS_A_DAY, _DAYS_A_STEP = 90, 100, 15
 _ITEMS_OF_A_BUSY_DAY = 400
 _FLOOD = 3000
-_RUNS = 3
+_RUNS = 5
 
 
 def beside_the_models(home: TrialHome, file: Path) -> None:
@@ -29,11 +33,24 @@ def beside_the_models(home: TrialHome, file: Path) -> None:
     embedder, appraiser = Embedder(CuratorSettings().embedding_model), appraisers.shipped().tuned
     ratios = []
     for run in range(_RUNS):
-        alone = homes.seconds(lambda: (embedder.embed(to_embed), appraiser.logits(to_appraise)))
-        whole = homes.seconds(functools.partial(home.output, "replay", file, "--lineage", run))
-        print(f"{len(items)} items: the models {alone:.1f} s, replay {whole:.1f} s", flush=True)
+        alone = _cost(lambda: (embedder.embed(to_embed), appraiser.logits(to_appraise)))
+        whole = _cost(functools.partial(home.output, "replay", file, "--lineage", run))
+        print(
+            f"{len(items)} items, in seconds elapsed and of CPU: the models {alone}, replay {whole}"
+        )
         ratios.append(whole / alone)
-    print(f"The median replay takes {statistics.median(ratios):.2f} times as long", flush=True)
+    print(f"The median ratios: {np.median(ratios, axis=0).round(2)}", flush=True)
+
+
+def _cost(work: Callable[[], object]) -> NDArray[np.float64]:
+    """The CPU time is the whole machine's, so that every service and server counts."""
+
+    def busy() -> float:
+        times = psutil.cpu_times()
+        return times.user + times.nice + times.system
+
+    before = busy()
+    return np.array([homes.seconds(work), busy() - before]).round(1)
 
 
 def one_day(home: TrialHome, file: Path) -> None:
