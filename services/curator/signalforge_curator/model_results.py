@@ -1,6 +1,8 @@
 """What the models make of items: loaded if it is stored, and otherwise made once and stored."""
 
 import asyncio
+import contextlib
+from collections import defaultdict
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Self
@@ -68,30 +70,40 @@ class ModelResults:
         run_models: bool,
     ) -> tuple[ByVersion, ByVersion]:
         """The embeddings, and the tuned appraiser's logits."""
-        english = [each for each, profile in profiles.items() if profile.english]
         appraising = _Reading.by_appraiser(models.appraisers.tuned)
-        get = self._made if run_models else _stored
-        appraisals = await get(database, appraising, english)
-        embedder_of = {each: models.embedder_for(profile) for each, profile in profiles.items()}
-        embeddings: ByVersion = {}
-        for embedder in filter(None, set(embedder_of.values())):
-            own = [each for each in profiles if embedder_of[each] is embedder]
-            embeddings |= await get(database, _Reading.by_embedder(embedder), own)
-        return embeddings, appraisals
-
-    async def _made(
-        self, database: Database, reading: _Reading, versions: Sequence[Version]
-    ) -> ByVersion:
+        wanted = defaultdict(list)
+        for version, profile in profiles.items():
+            if profile.english:
+                wanted[appraising].append(version)
+            if embedder := models.embedder_for(profile):
+                wanted[_Reading.by_embedder(embedder)].append(version)
         # A close may ask for the very items that are being studied. It waits, and finds them stored.
-        async with self._running:
-            stored = await _stored(database, reading, versions)
-            if lacking := [each for each in versions if each not in stored]:
-                new = await items.load(database, self.lineage, lacking)
-                made = await asyncio.to_thread(lambda: reading.run([*map(reading.passage, new)]))
-                added = {(i.id, i.version): each for i, each in zip(new, made, strict=True)}
-                await reading.store(database, self.lineage, reading.model, added)
-                stored |= added
-        return stored
+        async with self._running if run_models else contextlib.nullcontext():
+            found = {each: await _stored(database, each, own) for each, own in wanted.items()}
+            if run_models:
+                lacking = {r: [v for v in own if v not in found[r]] for r, own in wanted.items()}
+                for reading, made in (await self._make(database, lacking)).items():
+                    found[reading] |= made
+        appraisals = found.pop(appraising, {})
+        return {key: each for own in found.values() for key, each in own.items()}, appraisals
+
+    async def _make(
+        self, database: Database, lacking: Mapping[_Reading, Sequence[Version]]
+    ) -> dict[_Reading, ByVersion]:
+        """The models run side by side, so that each fills the other's pauses."""
+        lacking = {reading: own for reading, own in lacking.items() if own}
+        loaded = await items.load(database, self.lineage, set().union(*lacking.values()))
+        item_of = {(each.id, each.version): each for each in loaded}
+
+        def run(reading: _Reading) -> ByVersion:
+            own = [each for each in lacking[reading] if each in item_of]
+            made = reading.run([reading.passage(item_of[each]) for each in own])
+            return dict(zip(own, made, strict=True))
+
+        results = await asyncio.gather(*(asyncio.to_thread(run, each) for each in lacking))
+        for reading, made in zip(lacking, results, strict=True):
+            await reading.store(database, self.lineage, reading.model, made)
+        return dict(zip(lacking, results, strict=True))
 
 
 async def _stored(database: Database, reading: _Reading, versions: Sequence[Version]) -> ByVersion:

@@ -18,6 +18,7 @@ Load = Callable[[], Encoder]
 
 _PATIENCE_SECONDS, _SECONDS_A_TEXT = 120, 1  # far more than the slowest machine needs
 _PARENT_CHECK_SECONDS = 1
+_NICENESS = 10  # models fill every core, and a close beside them should not have to share its own
 
 
 class ModelProcessError(Exception):
@@ -102,5 +103,6 @@ def _leave_with(parent: int) -> None:
 
 
 if __name__ == "__main__":
+    os.nice(_NICENESS)
     threading.Thread(target=_leave_with, args=[int(sys.argv[1])], daemon=True).start()
     _serve()
