@@ -2,6 +2,7 @@
 BENCHMARK = $(BIN)/python -m signalforge_lab.benchmarks
 SEED ?= 0
 FAULTS ?= 300
+WEEK ?= tech-2023-06-12
 
 .PHONY: bench-relay faults check-llama
 
@@ -13,7 +14,7 @@ bench-intake bench-replay bench-tokens: bench-%: setup
 
 # It waits for someone to answer each prompt in build/relay.
 bench-relay: setup
-	$(BENCHMARK).relay $(CORPORA)/weeks/tech-2023-12-04.jsonl build/relay
+	$(BENCHMARK).relay $(CORPORA)/weeks/$(WEEK).jsonl build/relay
 
 faults: setup
 	$(BIN)/python -m signalforge_lab.faults $(FAULTS) $(SEED)
