@@ -87,9 +87,7 @@ def _is_common(word: str) -> bool:
 
 
 def _is_derived(word: str) -> bool:
-    """No list has every word like "texting" and "cardholders", and few names have their endings."""
-    if word.endswith("ing"):
-        return _is_listed(word.removesuffix("ing"))
+    """No list has every compound like "cardholders", and few names have its ending."""
     cuts = range(_SHORTEST_ROOT, len(word) - _SHORTEST_ROOT)
     return word.endswith("ers") and any(
         _is_listed(word[:at]) and _is_listed(word[at:]) for at in cuts

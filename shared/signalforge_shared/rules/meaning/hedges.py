@@ -79,13 +79,13 @@ _LEAVES_OPEN = word_class(
     r"|(?:un)?likel\w+|expect\w*|appear\w*|apparent\w*|seem\w*|consider\w*|mull\w*|weigh\w*|talks"
     r"|believ\w+|thought|think\w*|risk\w*|threat\w*|fear\w*|chance|suggest\w*|hint\w*|signal\w*"
     r"|predict\w*|forecast\w*|estimat\w+|project(?:s|ed)|explor\w+|eye(?:s|ing)|look(?:s|ing)"
-    r"|poised|set to|(?:is|are) due(?! to)|plans?|on track|allow(?:s|ing)?|let(?:s|ting)?"
+    r"|poised|set to|(?:is|are) due(?! to)|plans? (?:\w+ ){0,3}to|on track|allow(?:s|ing)?|let(?:s|ting)?"
     r"|enabl\w+|able|warn\w*|negotiat\w+",
     "[可恐或若疑似能]|有望|考[慮量]|研[議擬]|評估|預[估料期計測]|如果|是否|風險|傳|估|料",
 )
 _LIES_AHEAD = word_class(
     r"will|\w+['’]ll|won['’]t|shall|must|(?-i:to (?!the\b|an?\b|its\b)[a-z]+)|(?:is|are) \w+ing"
-    r"|plan\w*|aim\w*|intend\w*|hop\w+|want\w*|seek\w*|sought|prepar\w+|propos\w+|promis\w+|vow\w*"
+    r"|plan(?:s|ned|ning)?|aim\w*|intend\w*|hop\w+|want\w*|seek\w*|sought|prepar\w+|propos\w+|promis\w+|vow\w*"
     r"|pledg\w+|due|schedul\w+|slated|soon|upcoming|coming|next|later|future|draft|bill|ahead"
     r"|announc\w+|(?:arrive|start|begin|launche|come|open|goe|take|end|get)s|from|yet",
     "[將擬要欲盼起]|(?<![準員國議大協工社峰者管])會|計[畫劃]|打算|預[計定]|提[議案]|建議|草案|未來|明[年天日]|下[週月]",

@@ -32,10 +32,11 @@ _NEGATIVE = word_class(
     r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit"
     r"|leav|quit|exit|shut|clos|ceas|retir|abandon)(?:e?s?|\w?ed|\w?ing|ure|al)"
     r"|lost|absen\w+|zero(?!.day)|(?<![\d.,])0(?![\d.,])|until|few|little|only|limited|intact|false\w*|wrong\w*|negative"
-    r"|despite|(?:al)?though|even",
+    r"|despite|(?:al)?though",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
 _BEFORE_A_VERB = re.compile(r"(?: to|n['’]t)$")
+_ADVERB = word_class(r"\w+ly|always|ever|even|yet|still")
 _UNTIL = word_class("until|before|unless", "[才前]")
 _YET = word_class("yet", "尚未|還[未沒]")
 
@@ -76,11 +77,16 @@ def _is_dropped(negation: re.Match[str], compared: Comparison) -> bool:
     is_in_a_name = names.is_capitalised_amid_prose(compared.passage, negation.start())
     if is_in_a_name or _only_delays(compared.passage, compared.sentence):
         return False
-    # "Tax charges" does not restate "failed to pay tax", since it lacks the verb.
-    reach = 1 if _BEFORE_A_VERB.search(negation.group()) or compared.has_several_quotes else _REACH
-    restated = only_under(negation, reach) & compared.terms
+    restated = only_under(negation, _reach_of(negation, compared)) & compared.terms
     affirming = (clause for clause in clauses(compared.source) if not _NEGATIVE.search(clause))
     return bool(restated - words.terms(" ".join(affirming)))
+
+
+def _reach_of(negation: re.Match[str], compared: Comparison) -> int:
+    """ "Tax charges" does not restate "failed to pay tax", since it lacks the verb."""
+    word = negation.group().lower()
+    denies_a_verb = _BEFORE_A_VERB.search(word) or (word == "not" and compared.has_several_quotes)
+    return 1 if denies_a_verb and not _ADVERB.search(governed(negation, 1)) else _REACH
 
 
 def _only_delays(negated: str, affirmed: str) -> bool:

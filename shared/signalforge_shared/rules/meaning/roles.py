@@ -13,7 +13,8 @@ _VERB = re.compile(
     r" (?:(?:has|have|had|will) )?(?!(?:as|was|its|his|plus|versus|vs|across) )"
     r"(?:[a-z]{2,}(?:s|ed)|took|beat|won|bought|sold|told|hit|struck|paid|gave)\b"
 )
-# A plural looks like a verb, as in "Orbix videos on Quill". These words mostly follow the noun.
+# A plural looks like a verb, as in "Orbix videos on Quill". These words mostly follow a noun or a
+# passive, unless the sentence has them too, as in "spied on".
 _OF_A_NOUN = word_class("in|on|for|of")
 # "Orbix said X" is fair for "X, Orbix said" and for "X, according to Orbix".
 _SAYS = re.compile(
@@ -38,7 +39,11 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         for other in found[place + 1 : place + 3]:
             between = compared.sentence[doer.end : other.start]
             is_owner = compared.sentence.startswith(("'s", "’s"), other.end)
-            if _is_direct(between) and not is_owner and _is_reversed(doer.text, other.text, told):
+            if (
+                _is_direct(between)
+                and not is_owner
+                and _is_reversed(doer.text, other.text, between, told)
+            ):
                 yield "swapped_roles", f'The source has "{other.text}" act, and not "{doer.text}".'
 
 
@@ -48,7 +53,7 @@ def _is_direct(between: str) -> bool:
     return is_short and bool(acts) and not _EITHER_WAY.search(between)
 
 
-def _is_reversed(doer: str, other: str, told: list[str]) -> bool:
+def _is_reversed(doer: str, other: str, deed: str, told: list[str]) -> bool:
     """Whether the source has the two only the other way round, and at least once plainly so."""
     is_plain = False
     for sentence in told:
@@ -60,7 +65,7 @@ def _is_reversed(doer: str, other: str, told: list[str]) -> bool:
         if _ATTRIBUTED.search(sentence[: second.start()]) or _SAYS.match(sentence, second.end()):
             return False
         between = _REST_OF_A_NAME.sub("", sentence[first.end() : second.start()], count=1)
-        acts = _VERB.match(between) and not _OF_A_NOUN.search(between)
+        acts = _VERB.match(between) and set(_OF_A_NOUN.findall(between)) <= set(deed.split())
         is_plain |= bool(acts) and not _EITHER_WAY.search(between)
     return is_plain
 

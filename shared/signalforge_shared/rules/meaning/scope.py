@@ -57,11 +57,8 @@ _PART = word_class(
     r"some(?! \d)|(?<!is )(?<!are )certain(?! to| that)|select(?:ed)?|a (?:few|handful|subset|small number)",
     "部[分份]|一些|少數",
 )
-# After a verb, "some" is little more than an article: "raises some doubts".
-_LIMITS = re.compile(
-    r"(?:^|[^A-Za-z ]|\b(?:at|in|on|to|for|of|from|with|by|that|and|but|only|sa(?:ys?|id)|affect\w*)) ?$",
-    re.IGNORECASE,
-)
+# After a verb that says little by itself, "some" is a mere article: "raises some doubts".
+_LIGHT_VERB = re.compile(r"\b(?:(?:mak|rais|creat|caus|tak)(?:es?|ed|ing)|made|took|having) $")
 _KEEPS_A_PART = word_class(
     r"some|certain|select\w*|few|handful|subset|parts?|partial\w*|partly|several|limited|only|small"
     r"|number of|various|many|among|including|group|portion|\d+|two|three|four|five|six|seven|eight|nine|ten",
@@ -78,7 +75,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         if wide and part and not _ANY.search(compared.source):
             yield "widened_scope", f'The quote says "{part.group()}", and not "{wide.group()}".'
         for part in _PART.finditer(compared.passage):
-            if not _LIMITS.search(compared.passage, 0, part.start()):
+            if _LIGHT_VERB.search(compared.passage, 0, part.start()):
                 continue
             limited = only_under(part, _REACH)
             if limited and limited | words.terms(governed(part, 1)) <= compared.terms:

@@ -15,9 +15,6 @@ _ROOT = 5
 _CIRCUMSTANCE = word_class(
     r"after|because|following|amid|due to|citing|prompting|despite|thanks to|in response to"
 )
-_POINTS_BACK = re.compile(
-    r" (?:that|this|these|those)(?: \w+){1,2}$"
-)  # to an earlier sentence of the brief
 _CAPITALISED = re.compile(r"\b[A-Z]\w*")
 _FEWEST_IN_A_CIRCUMSTANCE = 2
 _FEWEST_IN_A_CLAUSE = 6
@@ -41,8 +38,6 @@ def problems(compared: Comparison) -> Iterator[Problem]:
         fewest = _FEWEST_IN_A_CIRCUMSTANCE if circumstance else _FEWEST_IN_A_CLAUSE
         if words.is_chinese(clause):
             fewest = _FEWEST_IN_A_CHINESE_CLAUSE
-        if _POINTS_BACK.match(added):
-            continue
         # A name in another form is for the rule on names to judge.
         is_long = len(_roots(_CAPITALISED.sub("", added))) >= fewest
         if is_long and _roots(added).isdisjoint(known):
