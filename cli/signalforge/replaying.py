@@ -24,6 +24,8 @@ _SECONDS_BETWEEN_LOOKS = 0.25
 
 @dataclass(frozen=True)
 class _Stored:
+    """`Stack.until` would take a bare None for "not yet"."""
+
     edition: Edition | None
     """The one that holds a date's items, unless it has been published already."""
 
@@ -57,6 +59,7 @@ async def replay(
         count += 1
 
     for edition in await editions.unfinished(stack.pool, lineage):
+        # An open edition has a date only if a replay stored it ahead, and was then cut off.
         if edition.date or edition.close_requested_at:
             await stack.until(partial(_close, stack, edition))
             await see_through(edition)

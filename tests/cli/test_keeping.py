@@ -9,6 +9,7 @@ from mcp.client.stdio import stdio_client
 from signalforge import exports
 from signalforge_lab.stand_ins import news
 from signalforge_lab.trial_home import TrialHome
+from signalforge_shared.config.brief import USUAL_STORIES
 from tests.support.pipeline import WORDS_ONLY, line
 
 
@@ -19,6 +20,23 @@ def demo(tmp_path_factory):
     with home.up():
         home.output("demo", "--no-serve")
         yield home
+
+
+def test_catching_up_tells_each_story_once_and_quotes_can_be_shown(demo):
+    def printed(*options):
+        return demo.output("brief", "--lineage", "demo", *options)
+
+    told = {s["story_id"] for brief in demo.export("briefs", "demo") for s in brief["stories"]}
+    since, week = (
+        [
+            story["story_id"]
+            for story in json.loads(printed(*options, "--format", "json"))["stories"]
+        ]
+        for options in (["--since", "2025-03-03"], ["--week"])
+    )
+    assert sorted(since) == sorted(told)
+    assert week == since[:USUAL_STORIES]
+    assert printed("--quotes").count("“") > printed().count("“")
 
 
 def test_a_backup_restored_into_an_empty_home_exports_the_same(demo, home, tmp_path):

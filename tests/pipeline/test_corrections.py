@@ -250,3 +250,16 @@ async def test_a_word_that_is_shaped_like_an_id_is_followed_as_a_topic(pipeline)
         for unknown in ("sk3vq7mzt2abc", "https://harbour.example/unknown"):
             with pytest.raises(BadInputError, match="has no story"):
                 await pen.follow(unknown)
+
+
+async def test_why_names_each_edition_of_one_date(services):
+    services.configure("[brief]\nmax_stories = 1")
+    (first,) = await services.replay([FERRY, SCOPE])
+    passed_over = SCOPE if titles(first) == [FERRY["title"]] else FERRY
+    await correct(services, lambda pen: pen.feedback("missed", passed_over["url"]))
+    await services.replay(filler_stories(1, 2))
+    found = await why.trace(services.admin, "test", passed_over["url"], "en")
+    words = " ".join(step.raw for step in found.steps)
+    assert found.outcome == "in_brief"
+    assert f"not chosen for the brief of {first.date} (edition 1)" in words
+    assert f"{first.date} (edition 2)" in words

@@ -7,6 +7,7 @@ import pytest
 from signalforge import demo, replaying
 from signalforge_collector import replay_file
 from signalforge_curator import storage
+from signalforge_curator.understanding.appraisers import TunedAppraiser
 from signalforge_editor.local import drafting
 from signalforge_lab.stand_ins import news
 from signalforge_shared.domain.ledger import ChangeType
@@ -447,3 +448,14 @@ async def test_a_trend_counts_the_publishers_that_report_a_story_and_no_aggregat
     )
     recent = await storage.trends.recent_stories(services.admin, edition, edition.sealed_at)
     assert recent[brief.stories[0].story_id].publishers == {"first.example", "second.example"}
+
+
+async def test_an_item_is_appraised_once_although_it_is_studied_beside_a_close(
+    services, monkeypatch
+):
+    appraised, logits = [], TunedAppraiser.logits
+    monkeypatch.setattr(
+        TunedAppraiser, "logits", lambda self, texts: appraised.extend(texts) or logits(self, texts)
+    )
+    await services.replay([line(day, "wire", title) for day, title in enumerate(OTHERS[:3], 1)])
+    assert len(appraised) == len(set(appraised)) == 3

@@ -87,7 +87,7 @@ def _task(
     instructions = files(__package__).joinpath("instructions.md").read_text("utf-8")
     system = (
         instructions.format(language=_LANGUAGES[settings.language], most=most),
-        rules.inline(("style",) if tight else ("style", "sources")),
+        rules.inline(("style", "sources")),
         policies.interests(settings),
     )
     handlers: list[Handler] = [desk.submit_brief, desk.revise_brief]
