@@ -27,6 +27,7 @@ def test_catching_up_tells_each_story_once_and_quotes_can_be_shown(demo):
         return demo.output("brief", "--lineage", "demo", *options)
 
     told = {s["story_id"] for brief in demo.export("briefs", "demo") for s in brief["stories"]}
+    told &= {entry["story_id"] for entry in demo.export("ledger", "demo")}  # some were merged since
     since, week = (
         [
             story["story_id"]
