@@ -57,12 +57,13 @@ def has_stray_braces(template: str) -> bool:
 def fill(template: str, facts: Mapping[str, Fact]) -> Filled:
     """Look each fact up. One that is missing leaves a gap that the reader can see."""
     in_chinese = bool(_HAN.search(template))
+    is_a_title = names.is_title_case(template)
     text, *rest = _PLACEHOLDER.split(template)
     placed = []
     for fact_id, after in zip(rest[::2], rest[1::2], strict=True):
         fact = facts.get(fact_id)
         number = _in_case(_shown(fact, in_chinese), text, after) if fact else GAP
-        if not names.is_title_case(template):  # as the source's "$7.8 Billion" may be
+        if not is_a_title:  # as the source's "$7.8 Billion" may be
             number = _CAPITALISED_SCALE.sub(lambda word: word[0].lower(), number)
         end = len(text) + len(number)
         placed.append(PlacedFact(fact_id=fact_id, start=len(text), end=end, fact=fact))

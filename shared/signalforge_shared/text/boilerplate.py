@@ -92,11 +92,8 @@ def is_from_a_forum(wording: str) -> bool:
 
 def points_in(wording: str) -> int | None:
     """The votes that a feed of Hacker News gives for a link."""
-    return (
-        int(found[1])
-        if "Comments URL: " in wording and (found := _POINTS.search(wording))
-        else None
-    )
+    found = _POINTS.search(wording) if "Comments URL: " in wording else None
+    return int(found[1]) if found else None
 
 
 def around(text: str, title: str = "") -> list[Span]:

@@ -47,7 +47,7 @@ class Graded:
         """3 would lead the brief, 2 is worth a line, 1 is minor news, and 0 is no event."""
         if self.consequence >= _NOTABLE:
             return 3 if self.major >= _MAJOR else 2
-        return int(self.kind in (Kind.REPORT, Kind.TRIVIA))
+        return int(self.kind in appraisal.NEWS)
 
 
 def grade(

@@ -11,7 +11,7 @@ from signalforge_curator.selecting import appeal
 from signalforge_curator.selecting.appeal import Appeal
 from signalforge_curator.selecting.audience import Audience
 from signalforge_curator.selecting.grading import Graded
-from signalforge_curator.understanding.appraisal import Kind
+from signalforge_curator.understanding.appraisal import NEWS, Kind
 from signalforge_shared.domain.ledger import ChangeType, as_the_reader_meets_it, is_unsettled
 from signalforge_shared.domain.materials import HeldBack, RankReason, ScoreParts
 
@@ -132,7 +132,7 @@ def _story(story_id: str, untold: Sequence[Graded], audience: Audience, floor: f
 
 def _weigh(graded: Graded, audience: Audience) -> _Weighed:
     development = graded.development
-    is_news = graded.kind in (Kind.REPORT, Kind.TRIVIA)
+    is_news = graded.kind in NEWS
     own = appeal.of([graded.headline, *development.reports], audience, is_wanted_kind=is_news)
     is_followed = development.story_id in audience.followed
     parts = ScoreParts(

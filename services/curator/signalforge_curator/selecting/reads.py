@@ -17,7 +17,6 @@ from signalforge_shared.text import words
 from signalforge_shared.untrusted import Untrusted
 
 _NOTHING_TO_READ = (Kind.DEAL, Kind.ROUND_UP)
-_NEWS = (Kind.REPORT, Kind.TRIVIA)
 _SHARE_OF_INTERESTS = 0.4  # a subject's daily chatter should not drown the rarer good piece
 _SHARE_OF_LIKING = 0.25  # among reads, a few likes say less than the learned idea of a good one
 _LEAST = 0.5
@@ -92,7 +91,7 @@ def _may_be_read(arrival: Arrival, known: Known, *, is_told: bool) -> bool:
     if len(words.terms(passages.headline(item))) < _FEWEST_TERMS:
         return False
     kind = appraisal.kind_of(known.profile(item.id).appraisal)
-    return kind not in _NOTHING_TO_READ and not (is_told and kind in _NEWS)
+    return kind not in _NOTHING_TO_READ and not (is_told and kind in appraisal.NEWS)
 
 
 def _varied(best_first: Sequence[Arrival]) -> list[Arrival]:

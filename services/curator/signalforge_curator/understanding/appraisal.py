@@ -31,6 +31,9 @@ KIND_COLUMNS = slice(0, len(Kind))
 GRADE_COLUMNS = slice(KIND_COLUMNS.stop, KIND_COLUMNS.stop + len(GRADES))
 TYPE_COLUMNS = slice(GRADE_COLUMNS.stop, len(COLUMNS))
 
+NEWS = (Kind.REPORT, Kind.TRIVIA)
+"""The kinds that tell of something that happened."""
+
 _NO_NEWS = (Kind.DEAL, Kind.GUIDE, Kind.ROUND_UP)
 _SURELY_NO_NEWS = 0.6
 _LIKELY_A_REPORT = 0.35  # taking a report for comment loses news, and the reverse only ranks low

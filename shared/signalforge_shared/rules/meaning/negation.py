@@ -26,12 +26,14 @@ _DENIES_IN_CHINESE = "不[會再能是予受需含願得必用]|未(?![來成滿
 NEGATION = word_class(_DENIES, _DENIES_IN_CHINESE)
 # Any of these can carry a negation in other words, as "unhurt", "lacks" and "despite" do.
 _NEGATIVE = word_class(
-    rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble|in(?:effect|consist|accura|suffic|adequa|complet|correct|valid|secur|activ)\w+|illegal\w*"
+    rf"{_DENIES}|no|not|un(?!der|til|ion|it|iv|veil)\w{{3,}}|non-?\w+|i[mn]\w+[ai]ble"
+    r"|in(?:effect|consist|accura|suffic|adequa|complet|correct|valid|secur|activ)\w+|illegal\w*"
     r"|\w+less|free|dis(?:put|miss|agree|abl|allow|continu)\w+|instead|rather than|short of|against"
     r"|(?:lack|ban|bar|block|stop|halt|prevent|avoid|reject|refus|fail|exclud|miss|scrap|cancel"
     r"|end|drop|los|remov|resist|oppos|withh[eo]ld|spar|escap|prohibit|skip|doubt|ignor|omit"
     r"|leav|quit|exit|shut|clos|ceas|retir|abandon)(?:e?s?|\w?ed|\w?ing|ure|al)"
-    r"|lost|absen\w+|zero(?!.day)|(?<![\d.,])0(?![\d.,])|until|few|little|only|limited|intact|false\w*|wrong\w*|negative"
+    r"|lost|absen\w+|zero(?!.day)|(?<![\d.,])0(?![\d.,])|until"
+    r"|few|little|only|limited|intact|false\w*|wrong\w*|negative"
     r"|despite|(?:al)?though",
     "[不未沒無非否拒禁免停缺難勿僅]|取消|排除|反對|駁|失",
 )
@@ -55,9 +57,7 @@ def problems(compared: Comparison) -> Iterator[Problem]:
 
 
 def _is_added(negation: re.Match[str], compared: Comparison) -> bool:
-    is_copied = words.stem(negation.group().lower()) in (
-        words.stem(each.lower()) for each in NEGATION.findall(compared.passage)
-    )
+    is_copied = words.stem(negation.group()) in map(words.stem, NEGATION.findall(compared.passage))
     if is_copied or _only_delays(compared.sentence, compared.passage):
         return False
     is_a_manner = negation.group().lower() == "without"  # "without fanfare" is "quietly"
